@@ -1,0 +1,196 @@
+use serde::Serialize;
+
+use crate::Reason;
+use crate::limits::MAX_HELD_TRANSCRIPTS;
+use crate::named::named_enum;
+
+/// Something for the host to do or to note. Carry actions out in order, and ignore the kinds and
+/// reasons that you do not know.
+///
+/// It serialises as one flat object with `t`, `type` and `reason`, and without audio.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Action<'a> {
+    /// When it was decided. For a deadline that is the deadline's time, however late the host came.
+    pub t: f64,
+    /// What to do.
+    #[serde(flatten)]
+    pub kind: ActionKind<'a>,
+    /// Why.
+    pub reason: Reason,
+}
+
+/// What an [`Action`] asks for.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant describes its fields")]
+pub enum ActionKind<'a> {
+    /// Stop playing, or do not start, and keep the audio.
+    #[non_exhaustive]
+    Pause { speech: u64 },
+    /// Play on. `audible` says whether the agent is speaking again or still has no sound.
+    #[non_exhaustive]
+    Resume { speech: u64, audible: bool },
+    /// Discard the speech's audio, and only then lift any pause. `heard_ms` is how much of it the
+    /// caller heard.
+    #[non_exhaustive]
+    Interrupt { speech: u64, heard_ms: f64 },
+    /// Ask the external classifier about `audio`, which is 16 kHz mono.
+    #[non_exhaustive]
+    Classify {
+        request: u64,
+        overlap: u64,
+        #[serde(skip)]
+        audio: &'a [i16],
+    },
+    /// An overlap is settled. For events and metrics only.
+    Verdict(Verdict<'a>),
+    /// Pass this transcript on to the end-of-turn logic.
+    #[non_exhaustive]
+    Release { transcript: u64 },
+    /// Forget this transcript.
+    #[non_exhaustive]
+    Drop { transcript: u64 },
+    /// The built-in classifier took over from the external one, or handed back.
+    #[non_exhaustive]
+    Fallback { active: bool },
+}
+
+impl ActionKind<'_> {
+    /// The action's `type` in JSON, Python and Node.
+    pub const fn name(&self) -> &'static str {
+        match self {
+            Self::Pause { .. } => "pause",
+            Self::Resume { .. } => "resume",
+            Self::Interrupt { .. } => "interrupt",
+            Self::Classify { .. } => "classify",
+            Self::Verdict(_) => "verdict",
+            Self::Release { .. } => "release",
+            Self::Drop { .. } => "drop",
+            Self::Fallback { .. } => "fallback",
+        }
+    }
+}
+
+named_enum! {
+    /// What an overlap turned out to be.
+    pub enum VerdictKind {
+        /// The caller wanted the turn.
+        Interruption = (1, "interruption"),
+        /// The caller was only listening aloud.
+        Backchannel = (2, "backchannel"),
+        /// There was nothing to judge it by, or the speech ended first.
+        Inconclusive = (3, "inconclusive"),
+    }
+}
+
+/// The one conclusion about an overlap. With no answer from an external classifier, the fields from
+/// `request` on are zero or empty.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Verdict<'a> {
+    /// The overlap's number: 1, 2, 3 and so on.
+    pub overlap: u64,
+    /// What it was.
+    pub kind: VerdictKind,
+    /// When the overlap began.
+    pub start_ms: f64,
+    /// When the caller stopped, or the verdict's own time if they had not.
+    pub end_ms: f64,
+    /// How many classify actions it took.
+    pub requests: u32,
+    /// The request whose answer the remaining fields describe: the first yes, else the newest.
+    pub request: u64,
+    /// From that request to its answer.
+    pub round_trip_ms: f64,
+    /// The model's own time, as the answer gave it.
+    pub prediction_ms: f64,
+    /// From the start of the overlap to that answer.
+    pub detection_delay_ms: f64,
+    /// The highest score that the answer reached for `min_interruption_ms` in all.
+    pub probability: f64,
+    /// The answer's scores.
+    pub probabilities: &'a [f64],
+}
+
+/// The actions of one call, in order. They borrow the engine's buffers until its next call.
+#[derive(Debug, Clone)]
+#[must_use = "the host must carry out every action"]
+pub struct Actions<'a> {
+    queue: std::slice::Iter<'a, Action<'static>>,
+    audio: &'a [i16],
+    probabilities: &'a [f64],
+}
+
+impl Actions<'_> {
+    /// Whether there is nothing to do, as after most audio frames.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+}
+
+impl<'a> Iterator for Actions<'a> {
+    type Item = Action<'a>;
+
+    fn next(&mut self) -> Option<Action<'a>> {
+        let mut action: Action<'a> = *self.queue.next()?;
+        match &mut action.kind {
+            ActionKind::Classify { audio, .. } => *audio = self.audio,
+            ActionKind::Verdict(verdict) if verdict.request != 0 => {
+                verdict.probabilities = self.probabilities;
+            }
+            _ => {}
+        }
+        Some(action)
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.queue.size_hint()
+    }
+}
+
+impl ExactSizeIterator for Actions<'_> {}
+
+/// The time, and the actions decided so far in the current call.
+///
+/// Audio and scores are lent only when the actions are read. One call yields at most one classify
+/// and one answered verdict, so one buffer of each is enough.
+#[derive(Debug)]
+pub(crate) struct Outbox {
+    pub now: f64,
+    queue: Vec<Action<'static>>,
+}
+
+impl Outbox {
+    /// The most that a call yields beside the fates of held transcripts.
+    const DECISIONS: usize = 16;
+
+    pub fn for_engine() -> Self {
+        Self { now: 0.0, queue: Vec::with_capacity(MAX_HELD_TRANSCRIPTS + Self::DECISIONS) }
+    }
+
+    pub fn for_stream() -> Self {
+        Self { now: 0.0, queue: Vec::with_capacity(Self::DECISIONS) }
+    }
+
+    pub fn clear(&mut self) {
+        self.queue.clear();
+    }
+
+    pub fn push(&mut self, kind: ActionKind<'static>, reason: Reason) {
+        let (t, name, why) = (self.now, kind.name(), reason.description());
+        match kind {
+            ActionKind::Classify { request, .. } => tracing::trace!(t, request, "{name}: {why}"),
+            ActionKind::Verdict(Verdict { kind, .. }) => {
+                tracing::debug!(t, %reason, "{name} {kind}: {why}");
+            }
+            _ => tracing::debug!(t, %reason, "{name}: {why}"),
+        }
+        self.queue.push(Action { t, kind, reason });
+    }
+
+    pub fn lend<'a>(&'a self, audio: &'a [i16], probabilities: &'a [f64]) -> Actions<'a> {
+        Actions { queue: self.queue.iter(), audio, probabilities }
+    }
+}

@@ -1,0 +1,44 @@
+//! The bounds on input. Past one, a call is refused before any work is done.
+
+use crate::{Error, Result};
+
+/// Times and ids stay below this, so that a JavaScript number holds them exactly.
+pub const MAX_EXACT: u64 = 1 << 53;
+/// The longest transcript or piece of agent text, in bytes of UTF-8.
+pub const MAX_TEXT_BYTES: usize = 65_536;
+/// The longest language tag or word-list entry, in bytes of UTF-8.
+pub const MAX_PHRASE_BYTES: usize = 256;
+/// The most entries in one word list.
+pub const MAX_PHRASES: usize = 1024;
+/// The most scores in one classifier answer.
+pub const MAX_PROBABILITIES: usize = 1024;
+/// The most transcripts held at once. One more releases the oldest.
+pub const MAX_HELD_TRANSCRIPTS: usize = 64;
+/// The longest audio frame, in milliseconds.
+pub const MAX_FRAME_MS: usize = 600_000;
+
+pub(crate) fn check_time(name: &'static str, ms: f64) -> Result<()> {
+    if (0.0..MAX_EXACT as f64).contains(&ms) {
+        return Ok(());
+    }
+    Err(Error::InvalidTime { name, got: ms })
+}
+
+pub(crate) fn check_id(name: &'static str, id: u64) -> Result<()> {
+    if id < MAX_EXACT {
+        return Ok(());
+    }
+    Err(Error::invalid_argument(name, "a whole number from 0 to below 2^53", id))
+}
+
+pub(crate) fn check_size(
+    name: &'static str,
+    got: usize,
+    unit: &'static str,
+    limit: usize,
+) -> Result<()> {
+    if got <= limit {
+        return Ok(());
+    }
+    Err(Error::TooLarge { name, unit, limit, got })
+}

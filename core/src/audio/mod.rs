@@ -1,8 +1,21 @@
 //! The caller's audio: frames as hosts have them, and their way to 16 kHz mono.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod filter;
 mod frame;
+mod kernel;
+mod mono;
+mod resampler;
+#[cfg(feature = "vad")]
+mod utterance;
+#[cfg(feature = "vad")]
+mod vad;
 
 pub use self::frame::{Encoding, Frame, Samples};
+pub use self::resampler::Resampler;
+#[cfg(feature = "vad")]
+pub use self::vad::Vad;
 
 /// The rate of all audio inside the engine and in classify actions, in Hz.
 pub const SAMPLE_RATE: u32 = 16_000;

@@ -1,0 +1,77 @@
+use std::fmt;
+
+use earshot::Detector;
+
+use super::utterance::Utterances;
+use super::{Frame, Resampler, SAMPLE_RATE};
+use crate::Event;
+
+/// The detector judges this many samples at a time.
+const HOP: usize = 256;
+pub(super) const HOP_MS: f64 = (HOP * 1000) as f64 / SAMPLE_RATE as f64;
+
+/// The built-in voice activity detector: finds utterances in the caller's audio.
+///
+/// An utterance starts after about 50 ms of voice, and ends after about 250 ms without.
+pub struct Vad {
+    resampler: Resampler,
+    detector: Box<Detector>,
+    hop: [i16; HOP],
+    filled: usize,
+    utterances: Utterances,
+}
+
+impl Vad {
+    /// A detector that has heard nothing.
+    pub fn new() -> Self {
+        Self {
+            resampler: Resampler::new(),
+            detector: Box::default(),
+            hop: [0; HOP],
+            filled: 0,
+            utterances: Utterances::default(),
+        }
+    }
+
+    /// Listens to a frame, and calls `found(lag_ms, event)` for each [`Event::UserStart`], change of
+    /// [`Event::Voice`] and [`Event::UserEnd`], in order.
+    ///
+    /// `lag_ms` is the audio from the moment of noticing to the end of the frame. An event's
+    /// `ago_ms` counts back from that moment.
+    pub fn push(&mut self, frame: &Frame, mut found: impl FnMut(f64, Event<'static>)) {
+        let frame_ms = frame.len() as f64 * 1000.0 / f64::from(frame.rate());
+        let mut heard = 0;
+        self.resampler.push(frame, |mut samples| {
+            while !samples.is_empty() {
+                let (part, rest) = samples.split_at(samples.len().min(HOP - self.filled));
+                self.hop[self.filled..][..part.len()].copy_from_slice(part);
+                self.filled = (self.filled + part.len()) % HOP;
+                (samples, heard) = (rest, heard + part.len());
+                if self.filled == 0 {
+                    let heard_ms = heard as f64 * 1000.0 / f64::from(SAMPLE_RATE);
+                    let score = self.detector.predict_i16(&self.hop);
+                    if let Some(event) = self.utterances.step(score) {
+                        found((frame_ms - heard_ms).max(0.0), event);
+                    }
+                }
+            }
+        });
+    }
+
+    /// Makes the next voiced hop of this utterance report `Voice`, though it is no change.
+    pub(crate) fn repeat_voice(&mut self) {
+        self.utterances.repeat_voice();
+    }
+}
+
+impl Default for Vad {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Vad {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Vad").field("utterances", &self.utterances).finish_non_exhaustive()
+    }
+}

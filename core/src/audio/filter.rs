@@ -125,3 +125,24 @@ impl WindowedSinc {
 fn bessel_i0(x: f64) -> f64 {
     (1..=16).rev().fold(1.0, |tail, k| 1.0 + tail * (x * x / f64::from(4 * k * k)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_row_can_overflow_a_sum() {
+        let mut filter = Filter::BLANK;
+        for rate in (Frame::MIN_RATE..=Frame::MAX_RATE).step_by(250) {
+            filter.design(rate);
+            let rows = match filter.layout {
+                Layout::Pairs { .. } => 2,
+                Layout::Blended { steps } => steps + 1,
+            };
+            for row in filter.table.chunks(filter.taps).take(rows) {
+                let magnitudes: i32 = row.iter().map(|&tap| i32::from(tap).abs()).sum();
+                assert!(magnitudes < 3 << SCALE_BITS, "{magnitudes} at {rate} Hz");
+            }
+        }
+    }
+}

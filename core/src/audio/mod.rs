@@ -11,6 +11,8 @@ mod resampler;
 mod utterance;
 #[cfg(feature = "vad")]
 mod vad;
+#[cfg(feature = "vad")]
+mod voicing;
 
 pub use self::frame::{Encoding, Frame, Samples};
 pub use self::resampler::Resampler;

@@ -1,9 +1,8 @@
-//! From a score for each hop to the edges of utterances.
+//! From voiced and unvoiced hops to the edges of utterances.
 
-use super::vad::HOP_MS;
+use super::voicing::HOP_MS;
 use crate::Event;
 
-const VOICE_SCORE: f32 = 0.5;
 /// The voiced hops in a row that start an utterance.
 const START_HOPS: u32 = 3;
 /// The unvoiced hops in a row that count as a break in the voice.
@@ -30,8 +29,7 @@ impl Default for Utterances {
 }
 
 impl Utterances {
-    pub(super) fn step(&mut self, score: f32) -> Option<Event<'static>> {
-        let voiced = score >= VOICE_SCORE;
+    pub(super) fn step(&mut self, voiced: bool) -> Option<Event<'static>> {
         match self {
             Self::Between { voiced_hops } => {
                 *voiced_hops = if voiced { *voiced_hops + 1 } else { 0 };
@@ -65,5 +63,46 @@ impl Utterances {
         if let Self::Inside { announced, .. } = self {
             *announced = false;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The events for hops written as `#` (voiced), `.` (unvoiced) and `r` (voiced, after a
+    /// request to repeat), each with its hop's number.
+    fn events(hops: &str) -> Vec<(usize, Event<'static>)> {
+        let mut utterances = Utterances::default();
+        let step = |(number, hop)| {
+            if hop == 'r' {
+                utterances.repeat_voice();
+            }
+            Some((number, utterances.step(hop != '.')?))
+        };
+        hops.chars().enumerate().filter_map(step).collect()
+    }
+
+    const START: Event = Event::UserStart { ago_ms: 48.0 };
+    const VOICE: Event = Event::Voice { voiced: true };
+    const BREAK: Event = Event::Voice { voiced: false };
+
+    #[test]
+    fn blips_start_nothing() {
+        assert_eq!(events("##.##.#..r#.."), []);
+    }
+
+    #[test]
+    fn only_edges_are_reported_and_one_lost_hop_is_none() {
+        let end = Event::UserEnd { ago_ms: 256.0 };
+        assert_eq!(
+            events("####.##...##................###"),
+            [(2, START), (8, BREAK), (10, VOICE), (13, BREAK), (27, end), (30, START)]
+        );
+    }
+
+    #[test]
+    fn voice_is_repeated_once_on_request() {
+        assert_eq!(events("####r###"), [(2, START), (4, VOICE)]);
     }
 }

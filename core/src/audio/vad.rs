@@ -1,21 +1,17 @@
 use std::fmt;
 
-use earshot::Detector;
-
 use super::utterance::Utterances;
+use super::voicing::{HOP, Voicing};
 use super::{Frame, Resampler, SAMPLE_RATE};
 use crate::Event;
 
-/// The detector judges this many samples at a time.
-const HOP: usize = 256;
-pub(super) const HOP_MS: f64 = (HOP * 1000) as f64 / SAMPLE_RATE as f64;
-
 /// The built-in voice activity detector: finds utterances in the caller's audio.
 ///
-/// An utterance starts after about 50 ms of voice, and ends after about 250 ms without.
+/// An utterance starts after about 50 ms of voice, and ends after about 250 ms without. Steady sound
+/// is not voice: hum, hiss or a tone that sets in makes an utterance of 350 ms at most, once.
 pub struct Vad {
     resampler: Resampler,
-    detector: Box<Detector>,
+    voicing: Box<Voicing>,
     hop: [i16; HOP],
     filled: usize,
     utterances: Utterances,
@@ -26,7 +22,7 @@ impl Vad {
     pub fn new() -> Self {
         Self {
             resampler: Resampler::new(),
-            detector: Box::default(),
+            voicing: Box::new(Voicing::new()),
             hop: [0; HOP],
             filled: 0,
             utterances: Utterances::default(),
@@ -49,8 +45,8 @@ impl Vad {
                 (samples, heard) = (rest, heard + part.len());
                 if self.filled == 0 {
                     let heard_ms = heard as f64 * 1000.0 / f64::from(SAMPLE_RATE);
-                    let score = self.detector.predict_i16(&self.hop);
-                    if let Some(event) = self.utterances.step(score) {
+                    let voiced = self.voicing.is_voice(&self.hop);
+                    if let Some(event) = self.utterances.step(voiced) {
                         found((frame_ms - heard_ms).max(0.0), event);
                     }
                 }

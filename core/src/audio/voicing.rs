@@ -1,0 +1,61 @@
+//! Whether one hop of audio is voice.
+
+use earshot::Detector;
+
+use super::SAMPLE_RATE;
+
+/// The detector judges this many samples at a time.
+pub(super) const HOP: usize = 256;
+pub(super) const HOP_MS: f64 = (HOP * 1000) as f64 / SAMPLE_RATE as f64;
+
+/// The model's score for loud noise hovers about 0.5, and for speech it climbs well past this.
+const VOICE_SCORE: f32 = 0.55;
+/// The power of a hop at -70 dBFS, below which nothing is voice.
+const AUDIBLE: f32 = 107.0;
+/// Speech dips to the line's noise within this many hops (1.5 s).
+const NOISE_HOPS: usize = 96;
+/// Voice is at least as strong as the noise under it (3 dB in all).
+const OVER_NOISE: f32 = 2.0;
+/// Within this many hops (320 ms), the power of speech swings by at least `SWING` (2.5 dB).
+const SWING_HOPS: usize = 20;
+const SWING: f32 = 1.78;
+
+/// A neural model, checked against the level. The model alone takes buzz, tones and loud hiss for
+/// speech, and goes on hearing voice for a while after it stops.
+pub(super) struct Voicing {
+    model: Detector,
+    /// The power of the latest hops, newest first.
+    powers: [f32; NOISE_HOPS],
+}
+
+impl Voicing {
+    pub(super) fn new() -> Self {
+        Self { model: Detector::default(), powers: [f32::INFINITY; _] }
+    }
+
+    pub(super) fn is_voice(&mut self, hop: &[i16; HOP]) -> bool {
+        let power = power(hop);
+        self.powers.rotate_right(1);
+        self.powers[0] = power;
+        let (weakest, strongest) = range(&self.powers[..SWING_HOPS]);
+        // By now the model has settled on silence, and more of it would only cost time.
+        if strongest < AUDIBLE {
+            return false;
+        }
+        let (noise, _) = range(&self.powers);
+        self.model.predict_i16(hop) >= VOICE_SCORE
+            && power >= AUDIBLE.max(noise * OVER_NOISE)
+            && strongest >= weakest * SWING
+    }
+}
+
+/// The variance, so that an offset from zero does not count.
+fn power(hop: &[i16; HOP]) -> f32 {
+    let sum: i64 = hop.iter().map(|&sample| i64::from(sample)).sum();
+    let squares: i64 = hop.iter().map(|&sample| i64::from(sample).pow(2)).sum();
+    (squares * HOP as i64 - sum * sum) as f32 / (HOP * HOP) as f32
+}
+
+fn range(powers: &[f32]) -> (f32, f32) {
+    powers.iter().fold((f32::INFINITY, 0.0), |(min, max), &power| (min.min(power), max.max(power)))
+}

@@ -169,7 +169,7 @@ fn neither_the_cuts_nor_the_kernel_change_a_byte() {
 fn the_bytes_are_the_same_on_every_machine() {
     let output = RATES.into_iter().flat_map(|rate| resample(&noise(2_000), rate));
     let hash = output.fold(0_u64, |hash, s| hash.wrapping_mul(31).wrapping_add(s as u64));
-    assert_eq!(hash, 11_467_332_172_562_009_892);
+    assert_eq!(hash, 6_879_449_462_882_364_284);
 }
 
 #[test]

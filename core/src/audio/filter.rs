@@ -103,7 +103,8 @@ impl WindowedSinc {
         let beta = 0.1102 * (STOPBAND_DB - 8.7);
         let nyquist = f64::from(rate.min(SAMPLE_RATE)) / f64::from(2 * rate);
         Self {
-            cutoff: nyquist - transition / 2.0,
+            // A little over half, since the formula is only close.
+            cutoff: nyquist - transition * 0.52,
             half_width: width / 2.0,
             beta,
             window_peak: bessel_i0(beta),

@@ -1,7 +1,7 @@
 use serde::Serialize;
 
 use crate::Reason;
-use crate::limits::MAX_HELD_TRANSCRIPTS;
+use crate::limits::{MAX_EXACT, MAX_HELD_TRANSCRIPTS};
 use crate::named::named_enum;
 
 /// Something for the host to do or to note. Carry actions out in order, and ignore the kinds and
@@ -176,6 +176,18 @@ impl Outbox {
 
     pub fn clear(&mut self) {
         self.queue.clear();
+    }
+
+    /// Moves the time on. An earlier time counts as the present one.
+    pub fn advance(&mut self, t: f64) {
+        if t > self.now {
+            self.now = t;
+        }
+    }
+
+    /// The first of these times that is still to come, and that a host could pass in.
+    pub fn earliest(&self, times: impl IntoIterator<Item = f64>) -> Option<f64> {
+        times.into_iter().filter(|&t| self.now < t && t < MAX_EXACT as f64).reduce(f64::min)
     }
 
     pub fn push(&mut self, kind: ActionKind<'static>, reason: Reason) {

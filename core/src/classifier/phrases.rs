@@ -1,0 +1,84 @@
+use crate::transcripts::words::{BREAK, normalize, parts};
+
+/// A list of words and phrases: normalised text, with commas or line ends between the entries.
+///
+/// The built-in lists are searched as they lie in the binary, so they cost an engine no memory.
+#[derive(Debug, Default, Clone, Copy)]
+pub(super) struct Phrases<'a> {
+    pub list: &'a str,
+    pub extra: &'a str,
+}
+
+/// Puts a user's entries in the form that [`Phrases`] reads.
+pub(super) fn compile(entries: &[String]) -> String {
+    let entries: Vec<_> = entries.iter().map(|e| normalize(e).replace(BREAK, " ")).collect();
+    entries.join(",")
+}
+
+/// How an entry compares with the start of what was said.
+enum Match {
+    /// It covers this many parts.
+    Whole(usize),
+    /// What was said stops in the middle of it.
+    Begun,
+    None,
+}
+
+impl<'a> Phrases<'a> {
+    pub fn of(list: &'a str) -> Self {
+        Self { list, extra: "" }
+    }
+
+    /// How many parts the longest entry covers at the start of `said`.
+    pub fn longest_at_start(self, said: &[&str]) -> Option<usize> {
+        let whole = |found| if let Match::Whole(len) = found { Some(len) } else { None };
+        self.matches(said).filter_map(whole).max()
+    }
+
+    /// Whether all of `said` is the start of a longer entry.
+    pub fn is_begun_by(self, said: &[&str]) -> bool {
+        self.matches(said).any(|found| matches!(found, Match::Begun))
+    }
+
+    /// Whether this one word is an entry, exactly as written.
+    pub fn has_word(self, word: &str) -> bool {
+        self.entries().any(|entry| entry == word)
+    }
+
+    pub fn entries(self) -> impl Iterator<Item = &'a str> {
+        let entries = [self.list, self.extra].into_iter().flat_map(|list| list.split([',', '\n']));
+        entries.map(str::trim_ascii).filter(|entry| !entry.is_empty() && !entry.starts_with('#'))
+    }
+
+    fn matches(self, said: &[&str]) -> impl Iterator<Item = Match> {
+        let initial = said.first().and_then(|part| part.bytes().next());
+        let candidates = self.entries().filter(move |entry| entry.bytes().next() == initial);
+        candidates.map(|entry| compare(entry, said))
+    }
+}
+
+fn compare(entry: &str, said: &[&str]) -> Match {
+    let mut covered = 0;
+    for listed in parts(entry) {
+        match said.get(covered) {
+            Some(part) if is_spelling_of(listed, part) => covered += 1,
+            Some(_) => return Match::None,
+            None => return Match::Begun,
+        }
+    }
+    Match::Whole(covered)
+}
+
+/// Whether `said` is `listed`, perhaps with letters drawn out ("yeaaah") or apostrophes left out.
+fn is_spelling_of(listed: &str, said: &str) -> bool {
+    let mut listed = listed.chars().peekable();
+    let mut previous = None;
+    for c in said.chars() {
+        listed.next_if(|&next| next == '\'' && c != '\'');
+        if listed.next_if_eq(&c).is_none() && (previous != Some(c) || c.is_numeric()) {
+            return false;
+        }
+        previous = Some(c);
+    }
+    listed.next().is_none()
+}

@@ -1,0 +1,99 @@
+//! Events about the agent's speech, and the two ways in which a speech ends.
+
+use super::Engine;
+use crate::action::Outbox;
+use crate::speech::Speech;
+use crate::{Reason, VerdictKind};
+
+impl Engine {
+    pub(super) fn step_start(&mut self, id: u64, interruptible: Option<bool>) {
+        self.start_speech(id, interruptible);
+        self.with_speech(id, Speech::start_step);
+    }
+
+    pub(super) fn playout_start(&mut self, id: u64, interruptible: Option<bool>) {
+        self.start_speech(id, interruptible);
+        self.with_speech(id, |speech, out| speech.start_playout(out.now));
+    }
+
+    pub(super) fn speech_end(&mut self, id: u64) {
+        if self.is_current(id) {
+            self.end_speech(Reason::SpeechEnd);
+        }
+    }
+
+    pub(super) fn add_agent_text(&mut self, id: u64, text: &str) {
+        if self.settings.echo_guard && self.is_current(id) {
+            self.agent_text.append(text);
+        }
+    }
+
+    /// Changes the speech with this number, unless it is no longer, or not yet, the current one.
+    pub(super) fn with_speech(&mut self, id: u64, change: impl FnOnce(&mut Speech, &mut Outbox)) {
+        if let Some(speech) = self.speech.as_mut().filter(|speech| speech.id == id) {
+            change(speech, &mut self.out);
+        }
+    }
+
+    /// Ends the speech for a reason other than the caller.
+    pub(super) fn end_speech(&mut self, reason: Reason) {
+        let Some(mut speech) = self.speech.take() else { return };
+        self.leave_overlap(VerdictKind::Inconclusive, reason);
+        if reason == Reason::Close {
+            // The host may play on after the engine is gone.
+            speech.resume(reason, &mut self.out);
+        }
+        speech.end_step(reason, &mut self.out);
+        self.after_speech(reason);
+    }
+
+    /// Ends the speech because the caller has taken the turn.
+    pub(super) fn interrupt(&mut self, reason: Reason) {
+        let Some(speech) = self.speech.take() else { return };
+        self.leave_overlap(VerdictKind::Interruption, reason);
+        speech.interrupt(self.hearing.heard_at(self.out.now), reason, &mut self.out);
+        self.after_speech(Reason::Interrupted);
+    }
+
+    fn is_current(&self, id: u64) -> bool {
+        self.speech.as_ref().is_some_and(|speech| speech.id == id)
+    }
+
+    fn start_speech(&mut self, id: u64, interruptible: Option<bool>) {
+        if Some(id) > self.latest_speech {
+            self.end_speech(Reason::NewSpeech);
+            self.latest_speech = Some(id);
+            self.speech = Some(Speech::new(id, self.hearing.heard_at(self.out.now)));
+            self.agent_text.start_speech();
+        }
+        if let Some(interruptible) = interruptible {
+            self.with_speech(id, |speech, _| speech.interruptible = interruptible);
+        }
+    }
+
+    fn leave_overlap(&mut self, kind: VerdictKind, reason: Reason) {
+        // J3: the external classifier never gets to finish with this one.
+        if let (Some(_), Some(utterance)) = (self.overlaps.current(), self.caller.latest_mut()) {
+            utterance.context.external_only = false;
+        }
+        self.overlaps.end_speech(kind, reason, &mut self.out);
+    }
+
+    fn after_speech(&mut self, reason: Reason) {
+        let now = self.out.now;
+        self.hearing.set_audible(false, now);
+        self.hold.release_all(reason, &mut self.out);
+
+        // T3: what the agent did not talk past was an answer. Its late text must count in full.
+        let boundary = self.settings.boundary_end_ms;
+        for utterance in self.caller.all_mut() {
+            if !utterance
+                .end()
+                .is_some_and(|end| self.hearing.has_reached(end.heard + boundary, now))
+            {
+                utterance.context.may_acknowledge = false;
+                utterance.context.external_only = false;
+            }
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! The one place that decides. Events only change state (`agent`, `user`, `text`); `decide` then reads
+//! the whole state and acts on it, so no decision depends on which signal came last.
+
+mod agent;
+mod decide;
+#[cfg(feature = "vad")]
+mod listen;
+mod text;
+mod user;
+
+use crate::action::Outbox;
+use crate::caller::Caller;
+use crate::classifier::Lexicons;
+use crate::hearing::Hearing;
+use crate::limits::check_time;
+use crate::speech::Speech;
+use crate::stream::Overlaps;
+use crate::transcripts::{AgentText, Hold};
+use crate::{Actions, Classifier, Event, Frame, Reason, Result, Settings, VadSource};
+
+/// Decides, for one call, whether the caller is interrupting and what the agent's audio does about it.
+///
+/// Pass each [`Event`] to [`handle`](Self::handle) with the time, carry out the actions that come
+/// back, and send [`Event::Tick`] at [`next_deadline`](Self::next_deadline). Time is milliseconds on
+/// any monotonic clock. Equal input gives equal output, bit for bit, on every machine.
+#[derive(Debug)]
+pub struct Engine {
+    settings: Settings,
+    lexicons: Lexicons,
+
+    speech: Option<Speech>,
+    latest_speech: Option<u64>,
+    hearing: Hearing,
+    agent_text: AgentText,
+
+    caller: Caller,
+    /// The VAD is inside an utterance, even one that the engine has ended.
+    vad_is_open: bool,
+    /// When the last audio came, while it flows.
+    last_audio: Option<f64>,
+    #[cfg(feature = "vad")]
+    vad: Option<Box<crate::audio::Vad>>,
+    /// The engine ended an utterance, so the built-in VAD must say if the voice goes on.
+    #[cfg(feature = "vad")]
+    vad_owes_voice: bool,
+    turn_is_pending: bool,
+
+    overlaps: Overlaps,
+    hold: Hold,
+
+    /// The earliest deadline but the audio stall, which moves with every frame.
+    deadline: Option<f64>,
+    closed: bool,
+    out: Outbox,
+}
+
+impl Engine {
+    /// An engine for one call. All of its buffers are allocated here.
+    pub fn new(settings: Settings) -> Result<Self> {
+        settings.validate()?;
+        #[cfg(not(feature = "vad"))]
+        if settings.vad == VadSource::Builtin {
+            let (expected, got) = ("host in a build with no vad feature".into(), "builtin".into());
+            return Err(crate::Error::InvalidSetting { name: "vad", expected, got });
+        }
+        let mut lexicons = Lexicons::default();
+        lexicons.configure(&settings);
+        Ok(Self {
+            lexicons,
+            speech: None,
+            latest_speech: None,
+            hearing: Hearing::default(),
+            agent_text: AgentText::default(),
+            caller: Caller::default(),
+            vad_is_open: false,
+            last_audio: None,
+            #[cfg(feature = "vad")]
+            vad: (settings.vad == VadSource::Builtin).then(Box::default),
+            #[cfg(feature = "vad")]
+            vad_owes_voice: false,
+            turn_is_pending: false,
+            overlaps: match settings.classifier {
+                Classifier::External => Overlaps::with_external_classifier(),
+                Classifier::Builtin | Classifier::Duration => Overlaps::default(),
+            },
+            hold: Hold::new(),
+            deadline: None,
+            closed: false,
+            out: Outbox::for_engine(),
+            settings,
+        })
+    }
+
+    /// Fires the deadlines due by `t`, takes the event, and returns what follows from both.
+    ///
+    /// A time earlier than the last counts as the last.
+    pub fn handle(&mut self, t: f64, event: Event) -> Result<Actions<'_>> {
+        self.handle_observed(t, event, |_, _| {})
+    }
+
+    /// As [`handle`](Self::handle), and shows `observe` each event as the engine takes it, with the
+    /// time that counted. The built-in VAD's findings are among them, so giving these events to an
+    /// engine with `vad: host` repeats the call.
+    pub fn handle_observed(
+        &mut self,
+        t: f64,
+        event: Event,
+        mut observe: impl FnMut(f64, &Event),
+    ) -> Result<Actions<'_>> {
+        check_time("t", t)?;
+        event.validate(&self.settings)?;
+        self.out.clear();
+        match event {
+            _ if self.closed => {}
+            Event::UserStart { .. } | Event::Voice { .. } | Event::UserEnd { .. }
+                if self.settings.vad == VadSource::Builtin =>
+            {
+                self.take(t, Event::Tick, &mut observe);
+            }
+            #[cfg(feature = "vad")]
+            Event::PushAudio(frame) if self.vad.is_some() => {
+                self.listen(t, &frame, &mut observe);
+                self.take(t, event, &mut observe);
+            }
+            _ => self.take(t, event, &mut observe),
+        }
+        Ok(self.overlaps.actions(&self.out))
+    }
+
+    /// When to send [`Event::Tick`], if nothing else happens first.
+    pub fn next_deadline(&self) -> Option<f64> {
+        self.out.earliest([self.deadline, self.stalls_at()].into_iter().flatten())
+    }
+
+    /// The settings in force.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    fn take(&mut self, t: f64, event: Event, observe: &mut impl FnMut(f64, &Event)) {
+        self.advance(t);
+        observe(self.out.now, &event);
+        self.apply(event);
+    }
+
+    /// Fires each deadline at its own time, so that the outcome does not depend on when ticks come.
+    fn advance(&mut self, t: f64) {
+        while let Some(deadline) = self.next_deadline().filter(|&deadline| deadline <= t) {
+            self.out.advance(deadline);
+            self.decide();
+        }
+        self.out.advance(t);
+    }
+
+    fn apply(&mut self, event: Event) {
+        match event {
+            // These two come all the time, and change nothing that a decision reads.
+            Event::PushAudio(frame) => return self.push_audio(&frame),
+            Event::Tick => return,
+            Event::Close => return self.close(),
+            Event::StepStart { speech, interruptible } => self.step_start(speech, interruptible),
+            Event::PlayoutStart { speech, interruptible } => {
+                self.playout_start(speech, interruptible)
+            }
+            Event::PlayoutEnd { speech } => {
+                self.with_speech(speech, |speech, _| speech.end_playout())
+            }
+            Event::StepEnd { speech } => {
+                self.with_speech(speech, |speech, out| speech.end_step(Reason::StepEnd, out));
+            }
+            Event::SpeechEnd { speech } => self.speech_end(speech),
+            Event::SetInterruptible { speech, interruptible } => {
+                self.with_speech(speech, |speech, _| speech.interruptible = interruptible);
+            }
+            Event::AgentText { speech, text } => self.add_agent_text(speech, text),
+            Event::UserStart { ago_ms } => self.user_start(ago_ms),
+            Event::Voice { voiced } => self.voice(voiced),
+            Event::UserEnd { ago_ms } => self.user_end(ago_ms),
+            Event::Transcript(transcript) => self.transcript(&transcript),
+            Event::TurnPending => self.turn_is_pending = true,
+            Event::TurnDecline => self.turn_is_pending = false,
+            Event::TurnCommit => self.turn_commit(),
+            Event::ClassifierUp => self.overlaps.link_up(&mut self.out),
+            Event::ClassifierDown => self.overlaps.link_down(&mut self.out),
+            Event::ClassifierResult(answer) => {
+                self.overlaps.answered(&answer, &self.settings, &mut self.out);
+            }
+            Event::Configure(settings) => self.configure(settings),
+        }
+        self.decide();
+    }
+
+    fn push_audio(&mut self, frame: &Frame) {
+        if frame.is_empty() {
+            return;
+        }
+        self.last_audio = Some(self.out.now);
+        let is_heard = self.speech.as_ref().is_some_and(|speech| speech.first_sound().is_some());
+        if is_heard && self.overlaps.push_audio(frame, &self.settings, &mut self.out) {
+            self.schedule();
+        }
+    }
+
+    fn configure(&mut self, settings: &Settings) {
+        self.settings.clone_from(settings);
+        self.lexicons.configure(settings);
+        self.rejudge_quietly();
+    }
+
+    fn close(&mut self) {
+        self.end_speech(Reason::Close);
+        (self.deadline, self.last_audio, self.closed) = (None, None, true);
+    }
+}

@@ -1,0 +1,125 @@
+//! Events about the caller's utterances and turns.
+
+use super::Engine;
+use crate::utterance::{Context, End, Utterance};
+use crate::{Classifier, Reason};
+
+/// P6: how long audio may stop before the utterance ends.
+const STALL_MS: f64 = 1000.0;
+
+impl Engine {
+    pub(super) fn user_start(&mut self, ago_ms: f64) {
+        let now = self.out.now;
+        let onset = now - ago_ms;
+        self.vad_is_open = true;
+        match self.caller.going_mut() {
+            // The same speech announced twice, by a VAD and by an STT.
+            Some(going) if onset <= going.last_voiced(now) => going.set_voiced(true, now),
+            _ => self.begin_utterance(onset),
+        }
+    }
+
+    pub(super) fn voice(&mut self, voiced: bool) {
+        match self.caller.going_mut() {
+            Some(going) => going.set_voiced(voiced, self.out.now),
+            // P6: a VAD never announces the same speech twice, even if the engine has ended it.
+            None if voiced && self.vad_is_open => self.begin_utterance(self.out.now),
+            None => {}
+        }
+    }
+
+    pub(super) fn user_end(&mut self, ago_ms: f64) {
+        self.vad_is_open = false;
+        self.end_utterance(self.out.now - ago_ms);
+    }
+
+    pub(super) fn turn_commit(&mut self) {
+        self.turn_is_pending = false;
+        if !self.is_protected() {
+            self.interrupt(Reason::TurnCommit);
+        }
+        // A commit that crosses a new onset is about the words before it. The new sound goes on.
+        let is_the_turn = |u: &Utterance| u.interrupting && u.has_final() && !u.committed;
+        let going_is_wordless = self.caller.going().is_some_and(|going| going.words().words == 0);
+        if !(going_is_wordless && self.caller.all().iter().any(is_the_turn)) {
+            self.cut_utterance(self.out.now);
+        }
+        for utterance in self.caller.all_mut().iter_mut().filter(|u| !u.is_going()) {
+            utterance.committed = true;
+        }
+    }
+
+    /// P6: when the utterance ends for want of audio.
+    pub(super) fn stalls_at(&self) -> Option<f64> {
+        let last_audio = self.last_audio.filter(|_| self.vad_is_open)?;
+        self.caller.going().map(|_| last_audio + STALL_MS)
+    }
+
+    /// P6: when the utterance ends for want of words.
+    pub(super) fn utterance_gives_up_at(&self) -> Option<f64> {
+        self.caller.going().map(|going| going.last_new_words() + self.settings.max_wait_ms)
+    }
+
+    pub(super) fn end_endless_utterance(&mut self) {
+        let now = self.out.now;
+        if let Some(last_audio) = self.last_audio.filter(|_| self.is_due(self.stalls_at())) {
+            tracing::debug!(t = now, "the utterance ends: its audio stopped");
+            self.cut_utterance(last_audio);
+        } else if self.is_due(self.utterance_gives_up_at()) {
+            tracing::debug!(t = now, "the utterance ends: no new words for max_wait_ms");
+            self.end_utterance(now);
+        }
+    }
+
+    /// Ends the going utterance, if any, with its last sound no later than `by`.
+    pub(super) fn end_utterance(&mut self, by: f64) {
+        let now = self.out.now;
+        let Some(going) = self.caller.going_mut() else { return };
+        let last_voiced = going.last_voiced(now).min(by).max(going.onset);
+        going.finish(End {
+            noticed_at: now,
+            last_voiced,
+            heard: self.hearing.heard_at(last_voiced),
+        });
+        if let Some(overlap) = self.overlaps.current_mut() {
+            overlap.caller_stopped(last_voiced, now);
+        }
+    }
+
+    /// What the agent was doing at an onset.
+    pub(super) fn context_at(&self, onset: f64) -> Context {
+        let first_sound = self.speech.as_ref().and_then(|speech| speech.first_sound());
+        let began_after = |delay| first_sound.is_some_and(|first| onset >= first + delay);
+        let agent_audible = self.hearing.was_audible(onset);
+        Context {
+            agent_audible,
+            may_acknowledge: began_after(0.0),
+            external_only: self.settings.classifier == Classifier::External
+                && agent_audible
+                && began_after(self.settings.boundary_start_ms),
+        }
+    }
+
+    /// Ends an utterance whose caller may well be talking still.
+    fn cut_utterance(&mut self, by: f64) {
+        self.end_utterance(by);
+        #[cfg(feature = "vad")]
+        {
+            self.vad_owes_voice = true;
+        }
+    }
+
+    fn begin_utterance(&mut self, onset: f64) {
+        let now = self.out.now;
+        // One is going here only if its `user_end` was lost.
+        self.end_utterance(now);
+        if let Some(overlap) = self.overlaps.current_mut() {
+            overlap.stop_waiting(now);
+            self.judge_utterances();
+        }
+        self.last_audio = self.last_audio.filter(|last| now < last + STALL_MS);
+        let onset = self.caller.latest().map_or(onset, |before| onset.max(before.last_voiced(now)));
+        let context = self.context_at(onset);
+        self.caller.add(|id| Utterance::begun(id, onset, context, now));
+    }
+}

@@ -1,0 +1,108 @@
+//! The agent's side of the call. A speech owns its step and a step owns its pause, so a pause cannot
+//! reach the next step.
+
+use crate::action::Outbox;
+use crate::pause::Pause;
+use crate::{ActionKind, Reason};
+
+/// One agent turn.
+#[derive(Debug)]
+pub(crate) struct Speech {
+    pub id: u64,
+    pub interruptible: bool,
+    first_sound: Option<f64>,
+    /// The hearing clock when the speech began.
+    heard_before: f64,
+    step: Option<Step>,
+}
+
+#[derive(Debug, Default)]
+struct Step {
+    sound: Sound,
+    pause: Option<Pause>,
+}
+
+/// What a step would be doing if it were not paused.
+#[derive(Debug, Default, Clone, Copy, PartialEq)]
+enum Sound {
+    #[default]
+    NotYet,
+    Playing,
+    Stopped,
+}
+
+impl Speech {
+    pub fn new(id: u64, heard_before: f64) -> Self {
+        Self { id, interruptible: true, first_sound: None, heard_before, step: None }
+    }
+
+    pub fn first_sound(&self) -> Option<f64> {
+        self.first_sound
+    }
+
+    pub fn is_audible(&self) -> bool {
+        self.step.as_ref().is_some_and(|step| step.sound == Sound::Playing && step.pause.is_none())
+    }
+
+    pub fn has_step(&self) -> bool {
+        self.step.is_some()
+    }
+
+    /// Whether a step is being prepared, with nothing of it heard.
+    pub fn is_preparing(&self) -> bool {
+        self.step.as_ref().is_some_and(|step| step.sound == Sound::NotYet)
+    }
+
+    pub fn start_step(&mut self, out: &mut Outbox) {
+        self.end_step(Reason::StepEnd, out);
+        self.step = Some(Step::default());
+    }
+
+    pub fn start_playout(&mut self, now: f64) {
+        self.first_sound.get_or_insert(now);
+        self.step.get_or_insert_default().sound = Sound::Playing;
+    }
+
+    pub fn end_playout(&mut self) {
+        if let Some(step) = self.step.as_mut().filter(|step| step.sound == Sound::Playing) {
+            step.sound = Sound::Stopped;
+        }
+    }
+
+    /// P5: the step takes its pause with it.
+    pub fn end_step(&mut self, reason: Reason, out: &mut Outbox) {
+        self.end_playout();
+        self.resume(reason, out);
+        self.step = None;
+    }
+
+    pub fn current_pause(&self) -> Option<&Pause> {
+        self.step.as_ref()?.pause.as_ref()
+    }
+
+    pub fn current_pause_mut(&mut self) -> Option<&mut Pause> {
+        self.step.as_mut()?.pause.as_mut()
+    }
+
+    /// Pauses the step, unless it is paused already or there is none.
+    pub fn pause(&mut self, reason: Reason, out: &mut Outbox) -> Option<&mut Pause> {
+        let step = self.step.as_mut()?;
+        Some(step.pause.get_or_insert_with(|| {
+            out.push(ActionKind::Pause { speech: self.id }, reason);
+            Pause::new(step.sound == Sound::Playing, out.now)
+        }))
+    }
+
+    /// Lifts the pause, if there is one.
+    pub fn resume(&mut self, reason: Reason, out: &mut Outbox) {
+        if self.step.as_mut().and_then(|step| step.pause.take()).is_some() {
+            out.push(ActionKind::Resume { speech: self.id, audible: self.is_audible() }, reason);
+        }
+    }
+
+    /// Ends the speech for good. The interrupt stands in for the resume of any pause.
+    pub fn interrupt(self, heard_now: f64, reason: Reason, out: &mut Outbox) {
+        let heard_ms = heard_now - self.heard_before;
+        out.push(ActionKind::Interrupt { speech: self.id, heard_ms }, reason);
+    }
+}

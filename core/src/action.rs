@@ -152,6 +152,38 @@ impl<'a> Iterator for Actions<'a> {
 
 impl ExactSizeIterator for Actions<'_> {}
 
+/// A copy of one call's actions, for a host that carries them out after letting go of the engine.
+///
+/// Reused, it stops allocating once it has grown.
+#[derive(Debug, Default, Clone)]
+pub struct ActionBuffer {
+    queue: Vec<Action<'static>>,
+    audio: Vec<i16>,
+    probabilities: Vec<f64>,
+}
+
+impl ActionBuffer {
+    /// Replaces the contents.
+    #[inline]
+    pub fn store(&mut self, actions: Actions) {
+        actions.queue.as_slice().clone_into(&mut self.queue);
+        for action in actions {
+            match action.kind {
+                ActionKind::Classify { audio, .. } => audio.clone_into(&mut self.audio),
+                ActionKind::Verdict(Verdict { request: 1.., probabilities, .. }) => {
+                    probabilities.clone_into(&mut self.probabilities);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// The actions, in order.
+    pub fn actions(&self) -> Actions<'_> {
+        Actions { queue: self.queue.iter(), audio: &self.audio, probabilities: &self.probabilities }
+    }
+}
+
 /// The time, and the actions decided so far in the current call.
 ///
 /// Audio and scores are lent only when the actions are read. One call yields at most one classify

@@ -14,6 +14,10 @@ pub const MAX_PHRASES: usize = 1024;
 pub const MAX_PROBABILITIES: usize = 1024;
 /// The most transcripts held at once. One more releases the oldest.
 pub const MAX_HELD_TRANSCRIPTS: usize = 64;
+/// The longest message from the gateway, in bytes. A longer one is logged and skipped.
+pub const MAX_MESSAGE_BYTES: usize = 262_144;
+/// The most samples in a classifier's window: 3 s at 16 kHz.
+pub const MAX_WINDOW_SAMPLES: usize = 48_000;
 /// The longest audio frame, in milliseconds.
 pub const MAX_FRAME_MS: usize = 600_000;
 

@@ -1,4 +1,5 @@
 use crate::audio::{Frame, Resampler, SAMPLE_RATE};
+use crate::limits::MAX_WINDOW_SAMPLES;
 
 /// The whole samples in a stretch of time.
 pub(super) fn samples_in(ms: f64) -> usize {
@@ -15,11 +16,9 @@ pub(super) struct Window {
 }
 
 impl Window {
-    /// Room for the longest window that the settings allow, so that changing them allocates nothing.
-    const CAPACITY_MS: f64 = 3000.0;
-
+    /// With room for the longest window that the settings allow, so that they can change freely.
     pub fn new() -> Self {
-        let samples = vec![0; samples_in(Self::CAPACITY_MS)].into();
+        let samples = vec![0; MAX_WINDOW_SAMPLES].into();
         Self { resampler: Resampler::new(), ring: Ring { samples, end: 0, len: 0 }, fresh: 0 }
     }
 

@@ -1,5 +1,44 @@
-//! What the bindings share: the parts that need a thread, a lock or a disk.
+//! What the C, Python and Node bindings share, and the core must not have: a lock, a panic guard, log
+//! capture and the call recorder.
 
+mod call;
+mod link;
+pub mod logs;
 mod record;
 
-pub use record::*;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use bargein::{Error, Result, SettingValue, Settings};
+
+pub use crate::call::{Call, Recording};
+pub use crate::link::{Command, Link};
+pub use crate::record::Recorder;
+
+/// Runs `work`, and turns a panic into [`Error::Internal`].
+#[inline]
+pub fn guard<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    // The core's state is plain data: after a panic it may be wrong, but it is safe to touch.
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let literal = panic.downcast_ref::<&str>().copied();
+        let cause = literal.or(panic.downcast_ref::<String>().map(String::as_str));
+        Err(Error::Internal { cause: cause.unwrap_or("a panic").into() })
+    })
+}
+
+/// The settings with these changes, or the first refusal.
+pub fn changed(mut settings: Settings, changes: Vec<(String, SettingValue)>) -> Result<Settings> {
+    changes.into_iter().try_for_each(|(name, value)| settings.set(&name, value))?;
+    Ok(settings)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_an_error_with_its_message() {
+        let internal = |cause: &str| Err::<(), _>(Error::Internal { cause: cause.into() });
+        assert_eq!(guard(|| panic!("plain")), internal("plain"));
+        assert_eq!(guard(|| panic!("index {}", std::hint::black_box(7))), internal("index 7"));
+    }
+}

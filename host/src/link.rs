@@ -1,0 +1,89 @@
+use bargein::gateway::{DownReason, Gateway, GatewayAction, GatewayActions, GatewayEvent};
+use bargein::{Result, SettingValue, Settings};
+use parking_lot::Mutex;
+
+use crate::{changed, guard};
+
+/// A [`Gateway`] that any thread may use.
+///
+/// Each `copy` runs under the lock, so it must not run the host's code.
+#[derive(Debug)]
+pub struct Link(Mutex<Gateway>);
+
+impl Link {
+    /// A link that connects at its first event.
+    pub fn new(settings: Settings) -> Result<Self> {
+        guard(|| Gateway::new(settings)).map(|gateway| Self(Mutex::new(gateway)))
+    }
+
+    /// Takes an event, and returns what `copy` makes of the actions.
+    pub fn handle<T>(
+        &self,
+        t: f64,
+        event: GatewayEvent,
+        copy: impl FnOnce(GatewayActions) -> T,
+    ) -> Result<T> {
+        guard(|| self.0.lock().handle(t, event).map(copy))
+    }
+
+    /// Changes some settings and keeps the rest, as one step.
+    pub fn configure<T>(
+        &self,
+        t: f64,
+        changes: Vec<(String, SettingValue)>,
+        copy: impl FnOnce(GatewayActions) -> T,
+    ) -> Result<T> {
+        guard(|| {
+            let mut gateway = self.0.lock();
+            let settings = changed(gateway.settings().clone(), changes)?;
+            gateway.handle(t, GatewayEvent::Configure(&settings)).map(copy)
+        })
+    }
+
+    /// When to send a tick, if nothing else happens first.
+    pub fn next_deadline(&self) -> Option<f64> {
+        self.0.lock().next_deadline()
+    }
+}
+
+/// A [`GatewayAction`] that owns its data, to be carried out after the lock is released.
+#[derive(Debug)]
+#[allow(missing_docs, reason = "it mirrors `GatewayAction`")]
+pub enum Command {
+    Connect { connection: u64 },
+    SendText { connection: u64, text: String },
+    SendBinary { connection: u64, data: Vec<u8> },
+    Disconnect { connection: u64 },
+    Up,
+    Down { reason: DownReason, retry: bool },
+    Answer { request: u64, interruption: bool, probabilities: Vec<f64>, prediction_ms: f64 },
+}
+
+impl Command {
+    /// A copy of each action.
+    pub fn copy_all(actions: GatewayActions) -> Vec<Self> {
+        actions.filter_map(Self::copy).collect()
+    }
+
+    fn copy(action: GatewayAction) -> Option<Self> {
+        Some(match action {
+            GatewayAction::Connect { connection, .. } => Self::Connect { connection },
+            GatewayAction::SendText { connection, text, .. } => {
+                Self::SendText { connection, text: text.into() }
+            }
+            GatewayAction::SendBinary { connection, message, .. } => {
+                Self::SendBinary { connection, data: message.to_vec() }
+            }
+            GatewayAction::Disconnect { connection, .. } => Self::Disconnect { connection },
+            GatewayAction::Up => Self::Up,
+            GatewayAction::Down { reason, retry, .. } => Self::Down { reason, retry },
+            GatewayAction::Answer(answer) => Self::Answer {
+                request: answer.request,
+                interruption: answer.interruption == Some(true),
+                probabilities: answer.probabilities.into(),
+                prediction_ms: answer.prediction_ms,
+            },
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,31 @@
+from collections.abc import Collection
+from typing import Literal, TypedDict
+
+
+class Settings(TypedDict, total=False):
+    """The keywords that an engine takes. `docs/reference.md` has their defaults and ranges."""
+
+    classifier: Literal["builtin", "external", "duration"]
+    vad: Literal["host", "builtin"]
+    has_stt: bool
+    can_pause: bool
+    sensitivity: float
+    false_interruption_timeout_ms: float
+    max_wait_ms: float
+    min_duration_ms: float
+    min_words: int
+    boundary_start_ms: float
+    boundary_end_ms: float
+    echo_warmup_ms: float
+    echo_guard: bool
+    language: str
+    acknowledgements: Collection[str] | None
+    extra_acknowledgements: Collection[str]
+    stop_words: Collection[str] | None
+    extra_stop_words: Collection[str]
+    window_ms: float
+    prefix_ms: float
+    interval_ms: float
+    inference_timeout_ms: float
+    threshold: float | None
+    min_interruption_ms: float

@@ -1,0 +1,99 @@
+"""What the engine asks of its host.
+
+Carry actions out in order, and ignore the types and reasons that you do not know: later releases
+may add some.
+"""
+
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal
+
+
+@dataclass(frozen=True, slots=True)
+class _Decision:
+    t: float
+    """When it was decided, in milliseconds on the host's clock."""
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Pause(_Decision):
+    """Stop playing, or do not start, and keep the audio."""
+
+    type: ClassVar[Literal["pause"]] = "pause"
+    speech: int
+
+
+@dataclass(frozen=True, slots=True)
+class Resume(_Decision):
+    """Play on."""
+
+    type: ClassVar[Literal["resume"]] = "resume"
+    speech: int
+    audible: bool
+    """Whether the agent is speaking again, or still has no sound."""
+
+
+@dataclass(frozen=True, slots=True)
+class Interrupt(_Decision):
+    """Discard the speech's audio, and only then lift any pause."""
+
+    type: ClassVar[Literal["interrupt"]] = "interrupt"
+    speech: int
+    heard_ms: float
+
+
+@dataclass(frozen=True, slots=True)
+class Classify(_Decision):
+    """Ask the external classifier, and answer with `classifier_result`."""
+
+    type: ClassVar[Literal["classify"]] = "classify"
+    request: int
+    overlap: int
+    audio: bytes = field(repr=False)
+    """16 kHz mono, as signed 16-bit samples."""
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict(_Decision):
+    """An overlap is settled. With no external answer, the fields from `request` on are zero."""
+
+    type: ClassVar[Literal["verdict"]] = "verdict"
+    overlap: int
+    kind: Literal["interruption", "backchannel", "inconclusive"]
+    start_ms: float
+    end_ms: float
+    requests: int
+    request: int
+    """The request whose answer the remaining fields describe."""
+    round_trip_ms: float
+    prediction_ms: float
+    detection_delay_ms: float
+    probability: float
+    probabilities: tuple[float, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Release(_Decision):
+    """Pass this transcript on to the end-of-turn logic."""
+
+    type: ClassVar[Literal["release"]] = "release"
+    transcript: int
+
+
+@dataclass(frozen=True, slots=True)
+class Drop(_Decision):
+    """Forget this transcript."""
+
+    type: ClassVar[Literal["drop"]] = "drop"
+    transcript: int
+
+
+@dataclass(frozen=True, slots=True)
+class Fallback(_Decision):
+    """The built-in classifier took over from the external one, or handed back."""
+
+    type: ClassVar[Literal["fallback"]] = "fallback"
+    active: bool
+
+
+Action = Pause | Resume | Interrupt | Classify | Verdict | Release | Drop | Fallback

@@ -1,0 +1,126 @@
+//! `Gateway`, and its actions as the dataclasses of `bargein.gateway`.
+
+use bargein::gateway::GatewayEvent;
+use bargein::{Error, Samples};
+use bargein_host::{Command, Link};
+use pyo3::buffer::PyUntypedBuffer;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyString, PyTuple};
+
+use crate::actions::build;
+use crate::arguments::{self, Ms, whole};
+use crate::audio;
+use crate::report::{conclude, exception};
+use crate::settings::{self, Keywords};
+
+type Actions<'py> = PyResult<Vec<Bound<'py, PyAny>>>;
+type Int<'a, 'py> = &'a Bound<'py, PyAny>;
+
+/// A client for LiveKit's hosted classifier, as bytes in and bytes out.
+#[pyclass(frozen, module = "bargein.gateway")]
+pub struct Gateway(Link);
+
+impl Gateway {
+    fn send<'py>(&self, py: Python<'py>, t: Ms, event: GatewayEvent) -> Actions<'py> {
+        to_objects(py, self.0.handle(t.0, event, Command::copy_all))
+    }
+}
+
+#[pymethods]
+impl Gateway {
+    #[new]
+    #[pyo3(signature = (**settings))]
+    fn new(py: Python, settings: Option<Keywords>) -> PyResult<Self> {
+        conclude(py, Link::new(settings::from_keywords(py, settings)?)).map(Self)
+    }
+
+    fn opened<'py>(&self, py: Python<'py>, t_ms: Ms, connection: Int) -> Actions<'py> {
+        self.send(py, t_ms, GatewayEvent::Opened { connection: whole("connection", connection)? })
+    }
+
+    fn message<'py>(&self, t_ms: Ms, connection: Int, text: &Bound<'py, PyString>) -> Actions<'py> {
+        let connection = whole("connection", connection)?;
+        let event =
+            GatewayEvent::Message { connection, text: arguments::text("text", text)?.as_bytes() };
+        self.send(text.py(), t_ms, event)
+    }
+
+    fn sent<'py>(&self, py: Python<'py>, t_ms: Ms, connection: Int) -> Actions<'py> {
+        self.send(py, t_ms, GatewayEvent::Sent { connection: whole("connection", connection)? })
+    }
+
+    #[pyo3(signature = (t_ms, connection, status = None))]
+    fn closed<'py>(
+        &self,
+        py: Python<'py>,
+        t_ms: Ms,
+        connection: Int,
+        status: Option<Int>,
+    ) -> Actions<'py> {
+        let status = status.map(|status| whole("status", status)).transpose()?;
+        self.send(
+            py,
+            t_ms,
+            GatewayEvent::Closed { connection: whole("connection", connection)?, status },
+        )
+    }
+
+    fn classify<'py>(&self, t_ms: Ms, request: Int, audio: &Bound<'py, PyAny>) -> Actions<'py> {
+        let (py, buffer) = (audio.py(), PyUntypedBuffer::get(audio)?);
+        let Samples::S16(audio) = conclude(py, audio::samples(&buffer, None, 1))? else {
+            return Err(exception(
+                py,
+                &Error::InvalidAudio { cause: "a window must be int16".into() },
+            ));
+        };
+        self.send(py, t_ms, GatewayEvent::Classify { request: whole("request", request)?, audio })
+    }
+
+    #[pyo3(signature = (t_ms, **settings))]
+    fn configure<'py>(
+        &self,
+        py: Python<'py>,
+        t_ms: Ms,
+        settings: Option<Keywords>,
+    ) -> Actions<'py> {
+        to_objects(
+            py,
+            self.0.configure(t_ms.0, settings::changes(py, settings)?, Command::copy_all),
+        )
+    }
+
+    fn tick<'py>(&self, py: Python<'py>, t_ms: Ms) -> Actions<'py> {
+        self.send(py, t_ms, GatewayEvent::Tick)
+    }
+
+    fn close<'py>(&self, py: Python<'py>, t_ms: Ms) -> Actions<'py> {
+        self.send(py, t_ms, GatewayEvent::Close)
+    }
+
+    fn next_deadline(&self) -> Option<f64> {
+        self.0.next_deadline()
+    }
+}
+
+fn to_objects(py: Python, outcome: bargein::Result<Vec<Command>>) -> Actions {
+    conclude(py, outcome)?.into_iter().map(|command| to_object(py, command)).collect()
+}
+
+fn to_object(py: Python, command: Command) -> PyResult<Bound<PyAny>> {
+    Ok(match command {
+        Command::Connect { connection } => build!(py, "gateway", "Connect", (connection,)),
+        Command::SendText { connection, text } => {
+            build!(py, "gateway", "SendText", (connection, text))
+        }
+        Command::SendBinary { connection, data } => {
+            build!(py, "gateway", "SendBinary", (connection, PyBytes::new(py, &data)))
+        }
+        Command::Disconnect { connection } => build!(py, "gateway", "Disconnect", (connection,)),
+        Command::Up => build!(py, "gateway", "Up", ()),
+        Command::Down { reason, retry } => build!(py, "gateway", "Down", (reason.name(), retry)),
+        Command::Answer { request, interruption, probabilities, prediction_ms } => {
+            let scores = PyTuple::new(py, probabilities)?;
+            build!(py, "gateway", "Answer", (request, interruption, scores, prediction_ms))
+        }
+    })
+}

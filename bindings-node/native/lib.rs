@@ -1,0 +1,194 @@
+//! The addon behind `src/native.ts`.
+//!
+//! It exports free functions over opaque handles, because a napi class method costs twice as much and
+//! one is called on every audio frame. Each has `catch_unwind`: without it a panic ends the process.
+
+mod actions;
+mod fields;
+mod read;
+
+use std::path::PathBuf;
+
+use bargein::{ActionBuffer, ErrorCode, Event, Frame, SettingValue, Settings};
+use bargein_host::{Call, Command, Link, Recording, logs};
+use napi::bindgen_prelude::*;
+use napi_derive::napi;
+use tracing::level_filters::LevelFilter;
+
+use crate::fields::{Fields, Value};
+
+/// What a call may hold, so that the garbage collector knows the weight of a dropped one.
+const CALL_BYTES: usize = 128 * 1024;
+
+/// An error's `code` is the name of its [`ErrorCode`]. `#[napi]` knows a result by this name alone.
+type Result<T> = std::result::Result<T, Error<&'static str>>;
+
+/// A refusal by bargein, or a failure of the runtime.
+struct Failure(Error<&'static str>);
+
+impl From<bargein::Error> for Failure {
+    fn from(error: bargein::Error) -> Self {
+        Self(Error::new(error.code().name(), error))
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self(Error::new(ErrorCode::Internal.name(), &error.reason))
+    }
+}
+
+type Attempt<T> = std::result::Result<T, Failure>;
+
+#[inline]
+fn attempt<T>(work: impl FnOnce() -> Attempt<T>) -> Result<T> {
+    work().map_err(|failure| failure.0)
+}
+
+/// Decisions are rare enough to collect them all. Each object's own `log` option gets its share.
+#[napi(catch_unwind)]
+pub fn capture_logs() {
+    logs::capture(LevelFilter::DEBUG);
+}
+
+/// The log records of this thread's calls so far, as `[level, message]`.
+#[napi(catch_unwind)]
+pub fn take_logs() -> Vec<(String, String)> {
+    logs::take()
+        .into_iter()
+        .map(|record| (record.level.as_str().to_lowercase(), record.text))
+        .collect()
+}
+
+/// A handle to an engine.
+#[napi(catch_unwind)]
+pub fn create_engine(settings: Unknown, recording: Unknown) -> Result<External<Call>> {
+    attempt(|| {
+        let mut fields = Fields::of(recording)?;
+        let folder = fields.optional("record", Value::text)?.map(PathBuf::from);
+        let with_audio = fields.optional("recordAudio", Value::flag)?.unwrap_or_default();
+        let recording = folder.as_deref().map(|folder| Recording { folder, with_audio });
+        let call = Call::engine(read::settings(settings)?, recording)?;
+        Ok(External::new_with_size_hint(call, CALL_BYTES))
+    })
+}
+
+/// A handle to a bare stream.
+#[napi(catch_unwind)]
+pub fn create_stream(settings: Unknown) -> Result<External<Call>> {
+    attempt(|| {
+        Ok(External::new_with_size_hint(Call::stream(read::settings(settings)?)?, CALL_BYTES))
+    })
+}
+
+/// Takes any event but audio, by its name in the call log.
+#[napi(catch_unwind)]
+pub fn send<'env>(
+    env: &'env Env,
+    call: &External<Call>,
+    t: Unknown,
+    kind: String,
+    fields: Unknown,
+) -> Result<Vec<Object<'env>>> {
+    attempt(|| {
+        let (t, mut buffer) = (Value::new("t", t).number()?, ActionBuffer::default());
+        if kind == "configure" {
+            call.configure(t, read::changes(fields)?, &mut buffer)?;
+        } else {
+            read::event(&kind, Fields::of(fields)?, |event| call.handle(t, event, &mut buffer))?;
+        }
+        actions::to_objects(env, buffer.actions())
+    })
+}
+
+/// Takes audio. Returns null, which costs least, when there is neither an action nor a log record.
+#[napi(catch_unwind)]
+pub fn push_audio<'env>(
+    env: &'env Env,
+    call: &External<Call>,
+    t: Unknown,
+    samples: Unknown,
+    rate: Unknown,
+    channels: Unknown,
+    encoding: Unknown,
+) -> Result<Option<Vec<Object<'env>>>> {
+    attempt(|| {
+        let t = Value::new("t", t).number()?;
+        let (rate, channels) =
+            (Value::new("rate", rate).whole()?, Value::new("channels", channels).whole()?);
+        let encoding = Value::new("encoding", encoding).optional(Value::encoding)?;
+        let samples = Value::new("samples", samples).typed_array()?;
+        let frame = Frame::new(read::samples(&samples, encoding)?, rate, channels)?;
+        let mut buffer = ActionBuffer::default();
+        call.handle(t, Event::PushAudio(frame), &mut buffer)?;
+        if buffer.actions().is_empty() && !logs::any_pending() {
+            return Ok(None);
+        }
+        actions::to_objects(env, buffer.actions()).map(Some)
+    })
+}
+
+/// When a call next wants a tick.
+#[napi(catch_unwind)]
+pub fn next_deadline(call: &External<Call>) -> Option<f64> {
+    call.next_deadline()
+}
+
+/// A copy of the settings in force.
+#[napi(catch_unwind)]
+pub fn settings<'env>(env: &'env Env, call: &External<Call>) -> Result<Object<'env>> {
+    attempt(|| {
+        let (settings, mut object) = (call.settings(), Object::new(env)?);
+        for info in Settings::ALL {
+            let key = read::camel_case(info.name);
+            match settings.get(info.name)? {
+                SettingValue::Bool(value) => object.set(key, value),
+                SettingValue::Number(value) => object.set(key, value),
+                SettingValue::Text(value) => object.set(key, value),
+                SettingValue::List(value) => object.set(key, value),
+                _ => object.set(key, Null),
+            }?;
+        }
+        Ok(object)
+    })
+}
+
+/// The call log, if the call is recorded.
+#[napi(catch_unwind)]
+pub fn log_path(call: &External<Call>) -> Option<String> {
+    call.log_path().map(|path| path.display().to_string())
+}
+
+/// A handle to a gateway client.
+#[napi(catch_unwind)]
+pub fn create_gateway(settings: Unknown) -> Result<External<Link>> {
+    attempt(|| Ok(External::new(Link::new(read::settings(settings)?)?)))
+}
+
+/// Takes a gateway event.
+#[napi(catch_unwind)]
+pub fn send_to_gateway<'env>(
+    env: &'env Env,
+    link: &External<Link>,
+    t: Unknown,
+    kind: String,
+    fields: Unknown,
+) -> Result<Vec<Object<'env>>> {
+    attempt(|| {
+        let t = Value::new("t", t).number()?;
+        let commands = if kind == "configure" {
+            link.configure(t, read::changes(fields)?, Command::copy_all)?
+        } else {
+            read::gateway_event(&kind, Fields::of(fields)?, |event| {
+                link.handle(t, event, Command::copy_all)
+            })?
+        };
+        commands.into_iter().map(|command| Ok(actions::command_to_object(env, command)?)).collect()
+    })
+}
+
+/// When a gateway client next wants a tick.
+#[napi(catch_unwind)]
+pub fn gateway_deadline(link: &External<Link>) -> Option<f64> {
+    link.next_deadline()
+}

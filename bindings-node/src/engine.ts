@@ -1,0 +1,189 @@
+import type { Action } from './actions.js';
+import { type CallHandle, type Encoding, native, type Samples } from './native.js';
+import { flushLogs, type LogCallback, reported, translate } from './report.js';
+import type { Options, Settings } from './settings.js';
+
+export interface EngineOptions extends Options {
+  /** A folder for the call log. The log holds the caller's words. */
+  record?: string;
+  /** Whether to keep the caller's audio beside the log. */
+  recordAudio?: boolean;
+}
+
+/** Each event takes the time, in milliseconds on a monotonic clock, and returns its actions. */
+abstract class Decider {
+  protected constructor(
+    protected readonly handle: CallHandle,
+    private readonly log: LogCallback | undefined,
+  ) {}
+
+  /** A step is being prepared; nothing of it is audible yet. */
+  stepStart(tMs: number, fields: { speech: number; interruptible?: boolean }): Action[] {
+    return this.send(tMs, 'step_start', fields);
+  }
+
+  /** The caller hears the agent. It lifts no pause. */
+  playoutStart(tMs: number, fields: { speech: number; interruptible?: boolean }): Action[] {
+    return this.send(tMs, 'playout_start', fields);
+  }
+
+  /** This stretch of sound is over. Not sent for a pause. */
+  playoutEnd(tMs: number, fields: { speech: number }): Action[] {
+    return this.send(tMs, 'playout_end', fields);
+  }
+
+  /** Nothing more of this step will play. Another step may follow. */
+  stepEnd(tMs: number, fields: { speech: number }): Action[] {
+    return this.send(tMs, 'step_end', fields);
+  }
+
+  /** The turn is over, however it ended. */
+  speechEnd(tMs: number, fields: { speech: number }): Action[] {
+    return this.send(tMs, 'speech_end', fields);
+  }
+
+  /** An utterance began, that long ago. */
+  userStart(tMs: number, fields?: { agoMs?: number }): Action[] {
+    return this.send(tMs, 'user_start', fields);
+  }
+
+  /** The utterance ended, that long ago. */
+  userEnd(tMs: number, fields?: { agoMs?: number }): Action[] {
+    return this.send(tMs, 'user_end', fields);
+  }
+
+  /** The caller's audio, read with no copy. */
+  pushAudio(
+    tMs: number,
+    samples: Samples,
+    rate: number,
+    channels = 1,
+    encoding?: Encoding,
+  ): Action[] {
+    // Not through `reported`: most frames should cost one native call and no closure.
+    let actions: Action[] | null;
+    try {
+      actions = native.pushAudio(this.handle, tMs, samples, rate, channels, encoding);
+    } catch (thrown) {
+      throw translate(thrown);
+    }
+    if (actions === null) return [];
+    flushLogs(this.log);
+    return actions;
+  }
+
+  /** The external classifier can take requests. Its link starts down. */
+  classifierUp(tMs: number): Action[] {
+    return this.send(tMs, 'classifier_up');
+  }
+
+  /** The external classifier cannot take requests. */
+  classifierDown(tMs: number): Action[] {
+    return this.send(tMs, 'classifier_down');
+  }
+
+  /** The answer to a `classify`. With no `interruption`, the `threshold` setting decides. */
+  classifierResult(
+    tMs: number,
+    fields: {
+      request: number;
+      interruption?: boolean;
+      probabilities?: readonly number[] | Float32Array | Float64Array;
+      predictionMs?: number;
+    },
+  ): Action[] {
+    return this.send(tMs, 'classifier_result', fields);
+  }
+
+  /** Changes any settings but `classifier` and `vad`. */
+  configure(tMs: number, settings: Settings): Action[] {
+    return this.send(tMs, 'configure', settings);
+  }
+
+  /** Fires the deadlines that are due. A spare one changes nothing. */
+  tick(tMs: number): Action[] {
+    return this.send(tMs, 'tick');
+  }
+
+  /** The call is over. Later events do nothing. */
+  close(tMs: number): Action[] {
+    return this.send(tMs, 'close');
+  }
+
+  /** When to call `tick`, if nothing else happens first. */
+  nextDeadline(): number | null {
+    return native.nextDeadline(this.handle);
+  }
+
+  /** A copy of the settings in force. */
+  get settings(): Required<Settings> {
+    return native.settings(this.handle);
+  }
+
+  protected send(tMs: number, event: string, fields?: object): Action[] {
+    return reported(this.log, () => native.send(this.handle, tMs, event, fields));
+  }
+}
+
+/** Decides, for one call, whether the caller is interrupting and what the agent does about it. */
+export class Engine extends Decider {
+  constructor({ log, record, recordAudio, ...settings }: EngineOptions = {}) {
+    super(
+      reported(log, () => native.createEngine(settings, { record, recordAudio })),
+      log,
+    );
+  }
+
+  /** The speech may, or may no longer, be interrupted. */
+  setInterruptible(tMs: number, fields: { speech: number; interruptible: boolean }): Action[] {
+    return this.send(tMs, 'set_interruptible', fields);
+  }
+
+  /** More of what the agent is saying, for the echo guard. */
+  agentText(tMs: number, fields: { speech: number; text: string }): Action[] {
+    return this.send(tMs, 'agent_text', fields);
+  }
+
+  /** The VAD's raw state inside an utterance. Optional. */
+  voice(tMs: number, fields: { voiced: boolean }): Action[] {
+    return this.send(tMs, 'voice', fields);
+  }
+
+  /** The caller's words. Keep them until a `release` or a `drop` names `id`. */
+  transcript(
+    tMs: number,
+    fields: { id: number; text: string; isFinal: boolean; endMs?: number; language?: string },
+  ): Action[] {
+    return this.send(tMs, 'transcript', fields);
+  }
+
+  /** The host's end-of-turn decision opens. */
+  turnPending(tMs: number): Action[] {
+    return this.send(tMs, 'turn_pending');
+  }
+
+  /** The host accepts the caller's turn. */
+  turnCommit(tMs: number): Action[] {
+    return this.send(tMs, 'turn_commit');
+  }
+
+  /** The host declines the caller's turn. */
+  turnDecline(tMs: number): Action[] {
+    return this.send(tMs, 'turn_decline');
+  }
+
+  /** The call log, if the call is recorded. */
+  get logPath(): string | null {
+    return native.logPath(this.handle);
+  }
+}
+
+/** Overlaps, classifier requests and verdicts, for a host that does its own pausing. */
+export class InterruptionStream extends Decider {
+  constructor({ log, ...settings }: Options = {}) {
+    super(
+      reported(log, () => native.createStream(settings)),
+      log,
+    );
+  }
+}

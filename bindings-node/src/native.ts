@@ -1,0 +1,36 @@
+import type { Action } from './actions.js';
+import type { GatewayAction } from './gateway.js';
+import type { Settings } from './settings.js';
+
+/** Interleaved samples. Bytes are `s16` unless an encoding is given. */
+export type Samples = Int16Array | Float32Array | Uint8Array;
+export type Encoding = 's16' | 'f32' | 'mulaw' | 'alaw';
+
+export type CallHandle = { readonly kind: 'call' };
+export type LinkHandle = { readonly kind: 'link' };
+
+/** The functions of `native/lib.rs`, which check every argument. */
+interface Native {
+  captureLogs(): void;
+  takeLogs(): [level: 'error' | 'warn' | 'info' | 'debug', message: string][];
+  createEngine(settings: Settings, recording: object): CallHandle;
+  createStream(settings: Settings): CallHandle;
+  send(call: CallHandle, t: number, event: string, fields?: object): Action[];
+  pushAudio(
+    call: CallHandle,
+    t: number,
+    samples: Samples,
+    rate: number,
+    channels: number,
+    encoding?: Encoding,
+  ): Action[] | null;
+  nextDeadline(call: CallHandle): number | null;
+  settings(call: CallHandle): Required<Settings>;
+  logPath(call: CallHandle): string | null;
+  createGateway(settings: Settings): LinkHandle;
+  sendToGateway(link: LinkHandle, t: number, event: string, fields?: object): GatewayAction[];
+  gatewayDeadline(link: LinkHandle): number | null;
+}
+
+export const native: Native = require('./bargein.node');
+native.captureLogs();

@@ -1,0 +1,34 @@
+import type { LogCallback } from './report.js';
+
+/** How the engine decides. `docs/reference.md` has the defaults and ranges. */
+export interface Settings {
+  classifier?: 'builtin' | 'external' | 'duration';
+  vad?: 'host' | 'builtin';
+  hasStt?: boolean;
+  canPause?: boolean;
+  sensitivity?: number;
+  falseInterruptionTimeoutMs?: number;
+  maxWaitMs?: number;
+  minDurationMs?: number;
+  minWords?: number;
+  boundaryStartMs?: number;
+  boundaryEndMs?: number;
+  echoWarmupMs?: number;
+  echoGuard?: boolean;
+  language?: string;
+  acknowledgements?: readonly string[] | null;
+  extraAcknowledgements?: readonly string[];
+  stopWords?: readonly string[] | null;
+  extraStopWords?: readonly string[];
+  windowMs?: number;
+  prefixMs?: number;
+  intervalMs?: number;
+  inferenceTimeoutMs?: number;
+  threshold?: number | null;
+  minInterruptionMs?: number;
+}
+
+export interface Options extends Settings {
+  /** Gets a record of why each decision was taken, and any warning. */
+  log?: LogCallback;
+}

@@ -1,0 +1,122 @@
+//! Settings on the command line, as `--min-words 2` or as `--set min_words=2`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::{Context, Result};
+use bargein::{SettingInfo, SettingKind, SettingValue, Settings};
+use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
+
+/// A value that a setting is known to take.
+#[derive(Debug, Clone)]
+pub struct Override {
+    name: &'static str,
+    value: SettingValue,
+}
+
+impl Override {
+    fn new(info: &SettingInfo, text: &str) -> bargein::Result<Self> {
+        let text = text.trim();
+        let value = match info.kind {
+            _ if info.optional && matches!(text, "unset" | "null") => Some(SettingValue::Unset),
+            SettingKind::Bool => text.to_lowercase().parse().ok().map(SettingValue::Bool),
+            SettingKind::Number { .. } | SettingKind::WholeNumber { .. } => {
+                text.parse().ok().map(SettingValue::Number)
+            }
+            SettingKind::List if text.starts_with('[') => serde_json::from_str(text).ok(),
+            SettingKind::List => {
+                let phrases = text.split(',').map(str::trim).filter(|phrase| !phrase.is_empty());
+                Some(SettingValue::List(phrases.map(String::from).collect()))
+            }
+            _ => Some(text.into()),
+        };
+        let value = value.ok_or_else(|| info.refuse(format_args!("{text:?}")))?;
+        Settings::default().set(info.name, value.clone())?;
+        Ok(Self { name: info.name, value })
+    }
+}
+
+impl FromStr for Override {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (name, value) = text.split_once('=').context("write it as NAME=VALUE")?;
+        Ok(Self::new(Settings::info(&name.trim().replace('-', "_"))?, value)?)
+    }
+}
+
+impl fmt::Display for Override {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}={}", self.name, self.value)
+    }
+}
+
+pub fn overridden(base: &Settings, overrides: &[Override]) -> Result<Settings> {
+    let mut settings = base.clone();
+    for Override { name, value } in overrides {
+        settings.set(name, value.clone())?;
+    }
+    Ok(settings)
+}
+
+/// The settings that a command starts from, for its help to show.
+pub trait Defaults {
+    fn settings() -> Settings;
+}
+
+/// One flag for each setting.
+pub struct SettingFlags<D> {
+    overrides: Vec<Override>,
+    defaults: std::marker::PhantomData<D>,
+}
+
+impl<D: Defaults> SettingFlags<D> {
+    pub fn settings(&self) -> Result<Settings> {
+        overridden(&D::settings(), &self.overrides)
+    }
+}
+
+impl<D: Defaults> Args for SettingFlags<D> {
+    fn augment_args(command: Command) -> Command {
+        let defaults = D::settings();
+        command.args(Settings::ALL.iter().map(|info| flag(info, &defaults)))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl<D> FromArgMatches for SettingFlags<D> {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let given = Settings::ALL.iter().filter_map(|info| matches.get_one(info.name).cloned());
+        Ok(Self { overrides: given.collect(), defaults: std::marker::PhantomData })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|given| self.overrides.extend(given.overrides))
+    }
+}
+
+fn flag(info: &'static SettingInfo, defaults: &Settings) -> Arg {
+    let value_name = match info.kind {
+        SettingKind::Bool => "true|false".into(),
+        SettingKind::Choice(names) => names.join("|"),
+        SettingKind::Text => "TEXT".into(),
+        SettingKind::List => "A,B,..".into(),
+        _ if info.name.ends_with("_ms") => "MS".into(),
+        _ => "N".to_owned(),
+    };
+    let help = match defaults.get(info.name) {
+        Ok(SettingValue::Unset | SettingValue::List(_)) | Err(_) => info.description.into(),
+        Ok(default) => format!("{} [default: {default}]", info.description),
+    };
+    let flag = Arg::new(info.name)
+        .long(info.name.replace('_', "-"))
+        .value_name(value_name)
+        .value_parser(move |text: &str| Override::new(info, text))
+        .allow_negative_numbers(true)
+        .help(help.replace(['`', '"'], ""))
+        .help_heading("Settings");
+    if info.name.contains('_') { flag.alias(info.name) } else { flag }
+}

@@ -1,0 +1,139 @@
+//! The parts of a story. All times are milliseconds from the start of the call.
+
+use bargein::Reason;
+use serde::Serialize;
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "item", rename_all = "snake_case")]
+pub enum Item {
+    /// A stretch in which the caller heard the agent.
+    Agent {
+        from: f64,
+        to: f64,
+        speech: u64,
+        text: String,
+    },
+    /// An utterance.
+    Caller {
+        from: f64,
+        to: f64,
+    },
+    /// An answer from the external classifier, with its highest score.
+    Score {
+        t: f64,
+        score: f64,
+        is_yes: Option<bool>,
+    },
+    Text(Text),
+    Moment(Moment),
+    /// A change in how the engine decides.
+    Note {
+        t: f64,
+        text: String,
+    },
+}
+
+/// A transcript, which was held from `from` to `to`.
+#[derive(Debug, Serialize)]
+pub struct Text {
+    pub from: f64,
+    pub to: f64,
+    pub text: String,
+    pub is_final: bool,
+    pub fate: Fate,
+    pub why: &'static str,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fate {
+    Held,
+    Released,
+    Dropped,
+}
+
+/// One time that the caller spoke over the agent, and what came of it.
+#[derive(Debug, Serialize)]
+pub struct Moment {
+    /// When the caller began.
+    pub onset: f64,
+    /// The same, or when the agent began if that was later.
+    pub from: f64,
+    pub outcome: Outcome,
+    pub title: &'static str,
+    /// What the caller said, or else for how long.
+    pub caller: String,
+    /// How long the agent was heard after `from`, if it then fell silent.
+    pub silent_after: Option<f64>,
+    pub steps: Vec<Step>,
+}
+
+impl Moment {
+    /// The time that the agent spent paused and then played on.
+    pub fn lost_ms(&self) -> Option<f64> {
+        let at = |act| self.steps.iter().find(|step| step.act == act).map(|step| step.t);
+        Some(at(Act::Resume)? - at(Act::Pause)?)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Interruption,
+    FalseInterruption,
+    Backchannel,
+    /// An agent with no sound yet waited for the caller.
+    Wait,
+    /// A pause that the host ended.
+    Pause,
+    /// An interruption that could not stop the agent.
+    TalkedOver,
+    Inconclusive,
+}
+
+impl Outcome {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Interruption => "Interruption",
+            Self::FalseInterruption => "False interruption",
+            Self::Backchannel => "Backchannel",
+            Self::Wait => "Wait",
+            Self::Pause => "Pause",
+            Self::TalkedOver => "Talked over",
+            Self::Inconclusive => "Inconclusive",
+        }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Step {
+    pub t: f64,
+    pub act: Act,
+    pub reason: Reason,
+    pub why: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Act {
+    PlayOn,
+    Pause,
+    Resume,
+    Interrupt,
+}
+
+impl Act {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::PlayOn => "play on",
+            Self::Pause => "pause",
+            Self::Resume => "resume",
+            Self::Interrupt => "interrupt",
+        }
+    }
+}
+
+impl Serialize for Act {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}

@@ -1,0 +1,287 @@
+/**
+ * All contact with the private members of `@livekit/agents`.
+ *
+ * The framework is left in its plain VAD mode, and the few methods that decide are muted for as long
+ * as the engine steers. To hand a call back, it is enough to stop steering.
+ */
+import { Call } from './call.js';
+import type { Agent, RealtimeSession, Session, Span, Speech } from './framework.js';
+import type { Endpoint } from './gateway.js';
+import { type Untyped, watch, wrap } from './hooks.js';
+import { dependency, load, read } from './installed.js';
+import type { Options } from './settings.js';
+
+const RELEASE = '1.9.';
+const MEMBERS = {
+  'voice/agent_session': 'activity logger _userSpeakingSpan',
+  'voice/speech_handle': '_agentTurnContext _allowInterruptions _cancel',
+  'voice/agent_activity': `
+    _currentSpeech _userTurnCompletedTask activeAgentStateLease audioRecognition clearUserTurn
+    interruptByAudioActivity interruptionDetector isInterruptionDetectionEnabled onEndOfSpeech
+    onEndOfTurn onFinalTranscript onInterimTranscript onInterruptionMetricsCollected
+    onStartOfSpeech onVADInferenceDone pauseEnabled realtimeLLMSession reconcilePlayoutPause
+    resolveInterruptionDetector restoreInterruptionByAudioActivity turnDetectionMode
+    updateAgentState updateOptions userSilenceEvent`,
+  'voice/audio_recognition': `
+    bounceEOUTask inputStartedAt markTurnTranscribed onEndOfAgentSpeech onSTTEvent
+    onStartOfAgentSpeech subscriberWriters userTurnCommitted`,
+  'inference/utils': 'buildMetadataHeaders createAccessToken',
+};
+// The values of `SpeechEventType`, whose enum exists once in each build.
+const [START_OF_SPEECH, INTERIM, FINAL, PREFLIGHT] = [0, 1, 2, 5];
+const WRITTEN = { catch() {} }; // all that the framework asks of a frame's write
+
+const hooked = new WeakSet<object>();
+let checked = false;
+
+/** The exports map hides these classes, so their source is searched for the names. */
+export function checkRelease(): void {
+  if (checked) return;
+  const { version } = JSON.parse(read('../package.json'));
+  const refuse = (lack = '') =>
+    new Error(`bargein supports @livekit/agents ${RELEASE}x, not ${version}${lack}`);
+  if (!version.startsWith(RELEASE)) throw refuse();
+  const missing = Object.entries(MEMBERS).flatMap(([module, names]) => {
+    const words = new Set(read(`${module}.js`).match(/\w+/g));
+    return names.split(/\s+/).filter((name) => name && !words.has(name));
+  });
+  if (missing.length > 0) throw refuse(`, which lacks ${missing.join(', ')}`);
+  checked = true;
+}
+
+export function watchSession(session: Untyped, options: Options): Call {
+  if (!session?.sessionOptions) throw new TypeError('attach(session) takes an AgentSession');
+  if (session.activity || hooked.has(session)) {
+    throw new Error('call attach(session) once, before session.start()');
+  }
+  hooked.add(session);
+  const call = new Call(session, session.logger, options);
+  // An AgentTask hands back to an activity that is hooked already.
+  const activities = new WeakMap<object, Activity>();
+  const enter = (stock: Untyped) => {
+    if (stock && !activities.has(stock)) activities.set(stock, new Activity(stock, call));
+    call.enter(stock && activities.get(stock));
+  };
+  watch(session, 'activity', call.guard(enter));
+  return call;
+}
+
+/** One agent's time on the call. */
+export class Activity {
+  readonly agent: Agent;
+  readonly endpoint?: Endpoint;
+  readonly #stock: Untyped;
+  readonly #call: Call;
+  #noteSound?: (startedAt: number) => void;
+  #releasing = false;
+  #fromStt = false;
+
+  constructor(stock: Untyped, call: Call) {
+    this.#stock = stock;
+    this.#call = call;
+    this.agent = stock.agent;
+    // The stock detector has not connected yet. It only tells where the gateway is.
+    const detector = stock.interruptionDetector ?? detectorForAnyStt(stock);
+    stock.interruptionDetector = undefined;
+    stock.isInterruptionDetectionEnabled = false;
+    this.endpoint = detector && endpointOf(detector.options, stock.agentSession);
+    this.#muteDecisions();
+    this.#hookTurns();
+    watch(stock, '_currentSpeech', (speech) => this.#onStep(speech));
+    const hook = (recognition: Untyped) => recognition && this.#hookRecognition(recognition);
+    watch(stock, 'audioRecognition', call.guard(hook));
+  }
+
+  /** Whether the framework does, and not a realtime model or the application. */
+  get takesTurns(): boolean {
+    const elsewhere = ['manual', 'realtime_llm'].includes(this.#stock.turnDetectionMode);
+    return !elsewhere && !this.#stock.llm?.capabilities?.turnDetection;
+  }
+
+  get hasStt(): boolean {
+    return this.#stock.stt !== undefined;
+  }
+
+  get hasVad(): boolean {
+    return this.#stock.vad !== undefined;
+  }
+
+  get realtime(): RealtimeSession | undefined {
+    return this.#stock.realtimeLLMSession;
+  }
+
+  get userSpan(): Span | undefined {
+    return this.#stock.agentSession._userSpeakingSpan;
+  }
+
+  showPaused(speech: Speech): void {
+    this.#showState(speech, 'listening');
+    void this.#stock.audioRecognition?.onEndOfAgentSpeech(Date.now());
+  }
+
+  showSpeaking(speech: Speech): void {
+    this.#showState(speech, 'speaking');
+    this.#noteSound?.(Date.now());
+  }
+
+  stopWaitingForSilence(): void {
+    this.#stock.userSilenceEvent.set();
+  }
+
+  report(metrics: object): void {
+    this.#stock.onInterruptionMetricsCollected(metrics);
+  }
+
+  handBack(): void {
+    this.#stock.restoreInterruptionByAudioActivity();
+  }
+
+  #showState(speech: Untyped, state: string): void {
+    const lease = this.#stock.activeAgentStateLease;
+    if (lease?.speechHandle === speech) {
+      this.#stock.updateAgentState(lease, state, { otelContext: speech._agentTurnContext });
+    }
+  }
+
+  #onStep(speech: Untyped): void {
+    const call = this.#call;
+    if (speech && !hooked.has(speech)) {
+      hooked.add(speech);
+      speech.addDoneCallback(() => call.speechEnd(speech));
+      watch(speech, '_allowInterruptions', () => call.setInterruptible(speech));
+      wrap(speech, '_cancel', (cancel) => {
+        cancel();
+        call.playback.discard(speech);
+        call.speechEnd(speech);
+        return speech;
+      });
+    }
+    call.step(speech);
+  }
+
+  #muteDecisions(): void {
+    const [stock, call] = [this.#stock, this.#call];
+    wrap(stock, 'interruptByAudioActivity', (interrupt, options) => {
+      // With no speech to stop, all it does is tell a realtime model that the caller talks.
+      const speech = stock._currentSpeech;
+      if (!call.steering || !speech || speech.interrupted) interrupt(options);
+    });
+    wrap(stock, 'pauseEnabled', (enabled) => !call.steering && enabled());
+    wrap(stock, 'reconcilePlayoutPause', (resume, speech) => {
+      if (!call.playback.paused) resume(speech);
+    });
+    for (const name of ['onInterimTranscript', 'onFinalTranscript']) {
+      wrap(stock, name, (caption, ...args) => {
+        if (!this.#releasing) caption(...args);
+      });
+    }
+  }
+
+  #hookTurns(): void {
+    const [stock, call] = [this.#stock, this.#call];
+    wrap(stock, 'onStartOfSpeech', (start, ev) => {
+      start(ev);
+      // An STT announces an onset late, often after the VAD has seen the end.
+      if (!this.#fromStt || !this.hasVad) call.userStart(ev.speechDuration + ev.inferenceDuration);
+    });
+    wrap(stock, 'onVADInferenceDone', (tick, ev) => {
+      tick(ev);
+      const voiced = !ev.rawAccumulatedSilence;
+      if (ev.speaking && call.voiced !== voiced) call.voice(voiced);
+    });
+    wrap(stock, 'onEndOfSpeech', (end, ev) => {
+      call.userEnd(ev ? ev.silenceDuration + ev.inferenceDuration : 0);
+      end(ev);
+    });
+    wrap(stock, 'onEndOfTurn', async (accept, info) => {
+      if (call.refusesTurn()) return false;
+      const lastReply = stock._userTurnCompletedTask;
+      const accepted = accept(info); // a promise, but the decision is already made
+      if (stock._userTurnCompletedTask !== lastReply && !info.skipReply) call.turnCommit();
+      return accepted;
+    });
+    wrap(stock, 'clearUserTurn', (clear) => {
+      call.held.clear();
+      clear();
+    });
+    wrap(stock, 'updateOptions', (update, options) => {
+      update(options);
+      call.refresh();
+    });
+  }
+
+  #hookRecognition(recognition: Untyped): void {
+    const call = this.#call;
+    this.#noteSound = recognition.onStartOfAgentSpeech.bind(recognition);
+    wrap(recognition, 'onStartOfAgentSpeech', (note, startedAt) => {
+      const noted = note(startedAt);
+      call.playoutStart();
+      return noted;
+    });
+    recognition.subscriberWriters.push({
+      write(frame: Untyped) {
+        call.pushAudio(frame);
+        return WRITTEN;
+      },
+      close() {},
+    });
+    wrap(recognition, 'onSTTEvent', (process, ev) =>
+      call.steering ? this.#onSttEvent(recognition, process, ev) : process(ev),
+    );
+    watch(recognition, 'bounceEOUTask', (task) => {
+      if (!task) return;
+      call.turnPending();
+      task.addDoneCallback(() => recognition.bounceEOUTask === task && call.turnDecline());
+    });
+  }
+
+  /** With no stock detector, `process` does all of its work before it returns its promise. */
+  #onSttEvent(recognition: Untyped, process: Untyped, ev: Untyped): Promise<void> | undefined {
+    const [stock, words] = [this.#stock, ev.alternatives?.[0]];
+    if (!words || ![INTERIM, PREFLIGHT, FINAL].includes(ev.type)) {
+      // Else the end of a dropped backchannel would count as the end of this turn.
+      if (ev.type === START_OF_SPEECH && stock.turnDetectionMode === 'stt') {
+        recognition.userTurnCommitted = false;
+      }
+      this.#fromStt = true;
+      const processed = process(ev);
+      this.#fromStt = false;
+      return processed;
+    }
+    const isTimed = words.endTime > 0 && stock.stt?.capabilities.alignedTranscript;
+    const line = {
+      text: words.text ?? '',
+      language: words.language,
+      isFinal: ev.type === FINAL,
+      endedAt: ev.speechEndTime ?? (isTimed && recognition.inputStartedAt + words.endTime * 1000),
+    };
+    if (!line.text) {
+      this.#call.transcript(line, () => {});
+      return process(ev);
+    }
+    if (line.isFinal) recognition.markTurnTranscribed();
+    stock[line.isFinal ? 'onFinalTranscript' : 'onInterimTranscript'](ev, undefined);
+    this.#call.transcript(line, () => {
+      this.#releasing = true;
+      process(ev).catch(this.#call.fail);
+      this.#releasing = false;
+    });
+  }
+}
+
+/** The stock choice of detector, less its demand for timestamps, which the engine does not need. */
+function detectorForAnyStt(stock: Untyped): Untyped {
+  const able = stock.stt?.capabilities;
+  if (!able || (able.streaming && able.alignedTranscript)) return undefined;
+  const value = { capabilities: { streaming: true, alignedTranscript: 'word' } };
+  return Object.create(stock, { stt: { value } }).resolveInterruptionDetector();
+}
+
+function endpointOf({ baseUrl, apiKey, apiSecret }: Untyped, session: Session): Endpoint {
+  return async () => {
+    const { buildMetadataHeaders, createAccessToken } = await load('inference/utils', session);
+    const token = await createAccessToken(apiKey, apiSecret);
+    const headers = { ...buildMetadataHeaders(), Authorization: `Bearer ${token}` };
+    return { baseUrl, headers, WebSocket: dependency('ws') };
+  };
+}

@@ -1,0 +1,109 @@
+"""Runs one engine: its clock, its timer and its external classifier."""
+
+from __future__ import annotations
+
+import logging
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
+
+from bargein import Action, Engine, Error, Settings
+
+from ._alarm import Alarm
+from ._gateway import Endpoint, GatewayLink
+from ._model import ModelRunner
+
+if TYPE_CHECKING:
+    from ._call import Call
+
+P = ParamSpec("P")
+
+logger = logging.getLogger("bargein")
+
+_MAX_WINDOWS = 8  # more than the default timeout leaves unanswered
+
+
+class Driver:
+    def __init__(self, call: Call, settings: Settings, endpoint: Endpoint | None) -> None:
+        self.settings = settings
+        self.engine = _open_engine(call, settings)
+        self.guard = call.guard
+        self._carry_out: Callable[[Action], None] = call.carry_out
+        self._alarm = Alarm(self.guard(lambda: self.send(Engine.tick)))
+        self.now = self._alarm.now
+        self._queue: deque[Action] = deque()
+        self._busy = False
+        self._windows: dict[int, bytes] = {}  # a verdict's event carries the audio behind it
+        self.classifier: ModelRunner | GatewayLink | None = None
+        if call.options.model:
+            self.classifier = ModelRunner(self, call.options.model)
+        elif endpoint and settings["classifier"] == "external":
+            self.classifier = GatewayLink(self, endpoint)
+
+    def epoch(self) -> float:
+        """The engine's time 0 on the wall clock, in seconds."""
+        return time.time() - self.now() / 1000
+
+    def send(
+        self,
+        event: Callable[Concatenate[Engine, float, P], Sequence[Action]],
+        *args: P.args,
+        **fields: P.kwargs,
+    ) -> None:
+        self.run(event(self.engine, self.now(), *args, **fields))
+
+    def run(self, actions: Sequence[Action]) -> None:
+        """Carries out an event's actions. Those of the events that they cause wait their turn."""
+        if actions:
+            self._queue.extend(actions)
+            if not self._busy:
+                self._drain()
+        self._alarm.set(self.engine.next_deadline())
+
+    def configure(self, settings: Settings) -> None:
+        if settings != self.settings:
+            self.settings = settings
+            self.send(Engine.configure, **settings)
+            if isinstance(self.classifier, GatewayLink):
+                self.classifier.configure(settings)
+
+    def classify(self, request: int, audio: bytes) -> None:
+        self._windows[request] = audio
+        self._windows.pop(request - _MAX_WINDOWS, None)
+        if self.classifier:
+            self.classifier.classify(request, audio)
+
+    def answer(self, request: int, **fields: Any) -> None:
+        self._windows = {n: audio for n, audio in self._windows.items() if n >= request}
+        self.send(Engine.classifier_result, request=request, **fields)
+
+    def take_window(self, request: int) -> bytes | None:
+        windows, self._windows = self._windows, {}
+        return windows.get(request)
+
+    def close(self) -> Sequence[Action]:
+        """Stops everything, and returns the last actions."""
+        self._alarm.cancel()
+        if self.classifier:
+            self.classifier.close()
+        return self.engine.close(self.now())
+
+    def _drain(self) -> None:
+        self._busy = True
+        try:
+            while self._queue:
+                self._carry_out(self._queue.popleft())
+        finally:
+            self._busy = False
+
+
+def _open_engine(call: Call, settings: Settings) -> Engine:
+    options = call.options
+    try:
+        return Engine(record=options.record, record_audio=options.record_audio, **settings)
+    except Error as error:
+        if error.code != "recording":
+            raise
+        logger.error("%s; it goes on unrecorded", error)
+        return Engine(**settings)

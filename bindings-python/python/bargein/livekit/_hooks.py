@@ -1,0 +1,35 @@
+"""Ways to hook one object, which leave the others of its class alone."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+
+def wrap(owner: object, name: str) -> Callable[[Callable[..., Any]], None]:
+    """Decorates a stand-in for one of `owner`'s methods. It gets the stock method first."""
+    return lambda hook: setattr(owner, name, functools.partial(hook, getattr(owner, name)))
+
+
+def watch(owner: object, name: str, listener: Callable[[Any], None]) -> None:
+    """Calls `listener` after each assignment to one of `owner`'s fields."""
+    vars(owner)[f"{name} listener"] = listener
+    cls: type = type(owner)
+    owner.__class__ = _watching(cls, name)
+
+
+class _Watched:
+    """It has no `__get__`, so reads go straight to the instance's dictionary."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __set__(self, owner: object, value: object) -> None:
+        vars(owner)[self._name] = value
+        vars(owner)[f"{self._name} listener"](value)
+
+
+@functools.cache
+def _watching(cls: type, name: str) -> type:
+    return type(cls.__name__, (cls,), {name: _Watched(name), "__module__": cls.__module__})

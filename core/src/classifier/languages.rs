@@ -14,6 +14,9 @@ pub(super) struct Language {
     pub telling_words: &'static str,
 }
 
+/// Acknowledgements in every language that has a list.
+pub(super) const HUMS: &str = include_str!("../../lists/hums.txt");
+
 macro_rules! lists {
     ($($code:literal $(| $alias:literal)*),+ $(,)?) => {
         &[$((&[$code $(, $alias)*], include_str!(concat!("../../lists/", $code, ".txt")))),+]
@@ -21,7 +24,19 @@ macro_rules! lists {
 }
 
 /// Each file under its ISO 639 codes and its English name, all of which STTs report.
-const FILES: &[(&[&str], &str)] = lists!["en" | "eng" | "english",];
+const FILES: &[(&[&str], &str)] = lists![
+    "en" | "eng" | "english",
+    "es" | "spa" | "spanish",
+    "fr" | "fra" | "french",
+    "de" | "deu" | "german",
+    "pt" | "por" | "portuguese",
+    "it" | "ita" | "italian",
+    "nl" | "nld" | "dutch",
+    "hi" | "hin" | "hindi",
+    "ja" | "jpn" | "japanese",
+    "ko" | "kor" | "korean",
+    "zh" | "zho" | "cmn" | "chinese",
+];
 
 impl Language {
     /// The lists for a tag such as `en`, `pt-BR` or `zh_Hans`.
@@ -61,7 +76,7 @@ mod tests {
             for list in [acknowledgements, stop_words, lead_ins, telling_words] {
                 assert!(Phrases::of(list).entries().count() >= 3, "{names:?}");
             }
-            for list in [acknowledgements, exceptions, stop_words, lead_ins, telling_words] {
+            for list in [HUMS, acknowledgements, exceptions, stop_words, lead_ins, telling_words] {
                 for entry in Phrases::of(list).entries() {
                     assert_eq!(normalize(entry), entry, "{names:?}");
                 }

@@ -1,4 +1,4 @@
-use super::languages::Language;
+use super::languages::{HUMS, Language};
 use super::phrases::{Phrases, compile};
 use super::{Evidence, Reading};
 use crate::transcripts::words::{BREAK, parts, words};
@@ -49,22 +49,17 @@ impl Lexicons {
         }
 
         let language = found.unwrap_or_default();
-        let keeps_builtin_stop_words = uses_lists && self.stop_words.is_none();
+        let stop_words = self.stop_words.as_deref();
+        let builtin_stop_words =
+            if uses_lists && stop_words.is_none() { language.stop_words } else { "" };
         Lexicon {
             language,
-            acknowledgements: has_list.then(|| Phrases {
-                list: self.acknowledgements.as_deref().unwrap_or(language.acknowledgements),
-                extra: &self.extra_acknowledgements,
+            acknowledgements: has_list.then(|| match &self.acknowledgements {
+                Some(replacement) => Phrases([replacement, &self.extra_acknowledgements, ""]),
+                None => Phrases([HUMS, language.acknowledgements, &self.extra_acknowledgements]),
             }),
-            builtin_stop_words: Phrases::of(if keeps_builtin_stop_words {
-                language.stop_words
-            } else {
-                ""
-            }),
-            user_stop_words: Phrases {
-                list: self.stop_words.as_deref().unwrap_or_default(),
-                extra: &self.extra_stop_words,
-            },
+            builtin_stop_words: Phrases::of(builtin_stop_words),
+            user_stop_words: Phrases([stop_words.unwrap_or_default(), &self.extra_stop_words, ""]),
         }
     }
 
@@ -133,8 +128,7 @@ impl Lexicon<'_> {
     /// can't wait" is not "wait". Any other that the user set counts anywhere.
     fn has_stop_word(&self, said: &[&str]) -> bool {
         let starts = |list: Phrases, at: usize| list.longest_at_start(&said[at..]);
-        let lead_ins =
-            Phrases { list: self.language.lead_ins, extra: self.language.acknowledgements };
+        let lead_ins = Phrases([self.language.lead_ins, HUMS, self.language.acknowledgements]);
         let mut at = 0;
         while at < said.len() {
             if starts(self.builtin_stop_words, at).or(starts(self.user_stop_words, at)).is_some() {

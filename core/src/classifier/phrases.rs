@@ -1,13 +1,11 @@
 use crate::transcripts::words::{BREAK, normalize, parts};
 
-/// A list of words and phrases: normalised text, with commas or line ends between the entries.
+/// A few lists of words and phrases, searched as one. Each is normalised text, with commas or line
+/// ends between the entries.
 ///
 /// The built-in lists are searched as they lie in the binary, so they cost an engine no memory.
 #[derive(Debug, Default, Clone, Copy)]
-pub(super) struct Phrases<'a> {
-    pub list: &'a str,
-    pub extra: &'a str,
-}
+pub(super) struct Phrases<'a>(pub [&'a str; 3]);
 
 /// Puts a user's entries in the form that [`Phrases`] reads.
 pub(super) fn compile(entries: &[String]) -> String {
@@ -26,7 +24,7 @@ enum Match {
 
 impl<'a> Phrases<'a> {
     pub fn of(list: &'a str) -> Self {
-        Self { list, extra: "" }
+        Self([list, "", ""])
     }
 
     /// How many parts the longest entry covers at the start of `said`.
@@ -46,8 +44,11 @@ impl<'a> Phrases<'a> {
     }
 
     pub fn entries(self) -> impl Iterator<Item = &'a str> {
-        let entries = [self.list, self.extra].into_iter().flat_map(|list| list.split([',', '\n']));
-        entries.map(str::trim_ascii).filter(|entry| !entry.is_empty() && !entry.starts_with('#'))
+        let lines = self.0.into_iter().flat_map(str::lines).filter(|line| !line.starts_with('#'));
+        lines
+            .flat_map(|line| line.split(','))
+            .map(str::trim_ascii)
+            .filter(|entry| !entry.is_empty())
     }
 
     fn matches(self, said: &[&str]) -> impl Iterator<Item = Match> {

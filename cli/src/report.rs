@@ -10,7 +10,7 @@ use crate::driver::Listener;
 use crate::page::Page;
 use crate::story::{Item, Story, Summary};
 use crate::terminal::{Inert, Terminal};
-use crate::timeline;
+use crate::timeline::{self, Timeline};
 
 #[derive(clap::Args)]
 pub struct Output {
@@ -42,7 +42,8 @@ pub struct Report<'a> {
     pub story: Story,
     pub page: Option<Page>,
     terminal: &'a mut Terminal,
-    is_json: bool,
+    /// None if the terminal gets JSON.
+    timeline: Option<Timeline>,
     subject: Subject,
     names_log: bool,
     summary: Summary,
@@ -62,8 +63,8 @@ impl<'a> Report<'a> {
         if !output.json {
             timeline::heading(terminal, &subject.name, &subject.about)?;
         }
-        let (is_json, summary) = (output.json, Summary::default());
-        Ok(Self { story, page, terminal, is_json, subject, names_log: false, summary })
+        let (timeline, summary) = ((!output.json).then(Timeline::default), Summary::default());
+        Ok(Self { story, page, terminal, timeline, subject, names_log: false, summary })
     }
 
     /// Makes each line of JSON say which log it is from.
@@ -76,7 +77,7 @@ impl<'a> Report<'a> {
         self.settle()?;
         let page = self.page.map(|page| page.finish(self.story.length_ms(), &self.summary));
         let page = page.transpose()?;
-        if self.is_json {
+        if self.timeline.is_none() {
             return Ok(());
         }
         timeline::summary(self.terminal, &self.summary)?;
@@ -105,7 +106,7 @@ impl Listener for Report<'_> {
     }
 
     fn action(&mut self, action: &Action) -> Result<()> {
-        if self.is_json {
+        if self.timeline.is_none() {
             let log = self.names_log.then(|| Inert(&self.subject.name).to_string());
             self.terminal.line(serde_json::to_string(&JsonLine { log, action })?)?;
         }
@@ -118,8 +119,8 @@ impl Listener for Report<'_> {
             if let Item::Moment(moment) = &item {
                 self.summary.add(moment);
             }
-            if !self.is_json {
-                timeline::item(self.terminal, &item)?;
+            if let Some(timeline) = &mut self.timeline {
+                timeline.add(self.terminal, &item)?;
             }
             if let Some(page) = &mut self.page {
                 page.add(&item)?;

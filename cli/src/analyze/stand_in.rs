@@ -29,6 +29,7 @@ pub struct StandIn<'a> {
 struct Seen {
     has_speech: bool,
     is_paused: bool,
+    paused_at: f64,
     talking_since: Option<f64>,
     unvoiced_since: Option<f64>,
     stopped_at: Option<f64>,
@@ -67,13 +68,15 @@ impl<'a> StandIn<'a> {
         if is_turn != std::mem::replace(&mut self.is_pending, is_turn) {
             self.send(if is_turn { Event::TurnPending } else { Event::TurnDecline })?;
         }
-        let Seen { talking_since, stopped_at, .. } = *self.seen();
-        if talking_since.is_none() && stopped_at.is_none_or(|at| at + ENDPOINT_MS <= t) {
+        let Seen { talking_since, stopped_at, paused_at, .. } = *self.seen();
+        let is_quiet = talking_since.is_none() && stopped_at.is_none_or(|at| at + ENDPOINT_MS <= t);
+        // The engine would give up on a monologue that brings no words, and resume.
+        if is_quiet || paused_at + self.driver.settings().max_wait_ms / 2.0 <= t {
             self.commit_if_turn()?;
-            // What the recorded agent goes on to say after an interruption is its next speech.
-            if self.agent_is_talking && !self.seen().has_speech {
-                self.start_speech()?;
-            }
+        }
+        // What the recorded agent goes on to say after an interruption is its next speech.
+        if is_quiet && self.agent_is_talking && !self.seen().has_speech {
+            self.start_speech()?;
         }
         if !self.agent_is_talking && self.seen().has_speech {
             self.agent_turn(t, false)?;
@@ -151,7 +154,7 @@ impl Listener for Seen {
 
     fn action(&mut self, action: &Action) -> Result<()> {
         match action.kind {
-            ActionKind::Pause { .. } => self.is_paused = true,
+            ActionKind::Pause { .. } => (self.is_paused, self.paused_at) = (true, action.t),
             ActionKind::Resume { .. } => self.is_paused = false,
             ActionKind::Interrupt { .. } => (self.is_paused, self.has_speech) = (false, false),
             _ => {}

@@ -20,15 +20,16 @@ const TEMPLATE: &str = include_str!("../../page/page.html");
 const STYLE_LINK: &str = r#"<link rel="stylesheet" href="page.css">"#;
 const STYLE: &str = include_str!("../../page/page.css");
 const DATA_TAG: &str = r#"<script id="call" type="application/jsonl">"#;
-const SCRIPT_TAG: &str = r#"<script type="module" src="main.js"></script>"#;
+const SCRIPT_TAG: &str = r#"<script type="module" src="main.mjs"></script>"#;
 /// In the order in which they need each other. See `inline`.
-const MODULES: [&str; 6] = [
-    include_str!("../../page/call.js"),
-    include_str!("../../page/view.js"),
-    include_str!("../../page/player.js"),
-    include_str!("../../page/lanes.js"),
-    include_str!("../../page/list.js"),
-    include_str!("../../page/main.js"),
+const MODULES: [&str; 7] = [
+    include_str!("../../page/call.mjs"),
+    include_str!("../../page/view.mjs"),
+    include_str!("../../page/player.mjs"),
+    include_str!("../../page/pen.mjs"),
+    include_str!("../../page/lanes.mjs"),
+    include_str!("../../page/list.mjs"),
+    include_str!("../../page/main.mjs"),
 ];
 
 pub struct Page {

@@ -28,6 +28,7 @@ struct Voice {
 #[serde(tag = "item", rename = "sound")]
 pub(super) struct Chunk {
     from: usize,
+    to: usize,
     caller: String,
     agent: String,
     /// Both voices, at 8 kHz. Empty for silence.
@@ -62,6 +63,7 @@ impl Sound {
         let mix = if mix.iter().all(|&byte| byte == 0) { &[] } else { &mix[..] };
         (!caller.is_empty()).then(|| Chunk {
             from,
+            to: self.position / SAMPLES_PER_MS,
             caller: levels(&caller),
             agent: levels(&agent),
             mix: BASE64_STANDARD.encode(mix),

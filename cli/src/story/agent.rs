@@ -9,7 +9,8 @@ pub(super) struct Agent {
     is_playing: bool,
     pub is_paused: bool,
     pub is_uninterruptible: bool,
-    /// When this speech was first heard.
+    /// When this speech began, and when it was first heard.
+    pub began: f64,
     pub first_sound: Option<f64>,
     heard_since: Option<f64>,
     /// What the host has said of this speech since its last stretch ended.
@@ -33,7 +34,7 @@ impl Agent {
     pub fn start(&mut self, t: f64, speech: u64) -> Option<Item> {
         self.end();
         let last = self.follow(t);
-        *self = Self { speech: Some(speech), ..Self::default() };
+        *self = Self { speech: Some(speech), began: t, ..Self::default() };
         last
     }
 

@@ -12,8 +12,10 @@ const LATEST_WORDS_MS: f64 = 3000.0;
 #[derive(Debug, Default)]
 pub(super) struct Caller {
     recent: VecDeque<Utterance>,
-    /// The onset of the utterance that the newest transcript went to.
-    last_transcribed: f64,
+    is_vad_open: bool,
+    unvoiced_since: Option<f64>,
+    /// The onset of the utterance that the newest transcript went to, and its finals' bytes before.
+    last_transcribed: (f64, usize),
 }
 
 #[derive(Debug, Default)]
@@ -25,19 +27,46 @@ struct Utterance {
 }
 
 impl Caller {
-    pub fn is_talking(&self) -> bool {
+    fn is_talking(&self) -> bool {
         self.recent.back().is_some_and(|latest| latest.to.is_none())
     }
 
-    pub fn start(&mut self, onset: f64) {
-        if !self.is_talking() {
-            self.add(onset, None);
+    /// Begins an utterance, and returns the one before if its end was never announced.
+    pub fn start(&mut self, onset: f64) -> Option<Item> {
+        let unended =
+            self.unvoiced_since.filter(|&since| since < onset).and_then(|_| self.cut(onset));
+        self.is_vad_open = true;
+        self.voice(onset, true);
+        unended
+    }
+
+    pub fn voice(&mut self, t: f64, voiced: bool) {
+        self.unvoiced_since = (!voiced).then(|| self.unvoiced_since.unwrap_or(t));
+        if voiced && self.is_vad_open && !self.is_talking() {
+            self.add(t, None);
         }
     }
 
     pub fn end(&mut self, at: f64) -> Option<Item> {
+        self.is_vad_open = false;
+        self.cut(at)
+    }
+
+    /// Ends the utterance, though the VAD may not have.
+    pub fn cut(&mut self, at: f64) -> Option<Item> {
         let going = self.recent.back_mut().filter(|latest| latest.to.is_none())?;
-        Some(Item::Caller { from: going.from, to: *going.to.insert(at.max(going.from)) })
+        let to = self.unvoiced_since.map_or(at, |since| since.min(at)).max(going.from);
+        going.to = Some(to);
+        Some(Item::Caller { from: going.from, to })
+    }
+
+    /// Takes back the newest transcript, which was not the caller's.
+    pub fn unsay(&mut self) {
+        let (onset, len) = self.last_transcribed;
+        if let Some(utterance) = self.recent.iter_mut().rfind(|utterance| utterance.from == onset) {
+            utterance.finals.truncate(len);
+            utterance.interim.clear();
+        }
     }
 
     pub fn say(&mut self, spoken_at: f64, text: &str, is_final: bool) {
@@ -48,7 +77,7 @@ impl Caller {
             self.recent.len() - 1
         });
         let Utterance { from, finals, interim, .. } = &mut self.recent[index];
-        self.last_transcribed = *from;
+        self.last_transcribed = (*from, finals.len());
         interim.clear();
         let words = if is_final { finals } else { interim };
         append_excerpt(words, " ");
@@ -61,7 +90,7 @@ impl Caller {
     }
 
     pub fn last_transcribed(&self) -> f64 {
-        self.last_transcribed
+        self.last_transcribed.0
     }
 
     pub fn last_sound(&self) -> Option<f64> {
@@ -77,7 +106,7 @@ impl Caller {
         }
         let length: Option<f64> = utterances.map(|u| Some(u.to? - u.from)).sum();
         match (words.trim(), length) {
-            ("", None) => "the caller is talking".into(),
+            ("", None) => "the caller is still talking".into(),
             ("", Some(0.0)) => String::new(),
             ("", Some(ms)) => format!("{} of voice", seconds(ms)),
             (words, _) => format!("“{words}”"),

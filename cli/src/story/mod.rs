@@ -10,11 +10,11 @@ mod summary;
 use std::collections::VecDeque;
 
 use anyhow::Result;
-use bargein::{Action, ActionKind, Event, Settings};
+use bargein::{Action, ActionKind, Event, Reason, Settings};
 
 use self::agent::Agent;
 use self::caller::Caller;
-pub use self::item::{Act, Fate, Item, Moment, Outcome, Text};
+pub use self::item::{Act, Fate, Item, Moment, Outcome, Step, Text};
 use self::moments::{Cue, OpenMoment};
 pub use self::summary::{Figure, Summary};
 use crate::driver::Listener;
@@ -29,6 +29,7 @@ pub struct Story {
     agent: Agent,
     caller: Caller,
     held: VecDeque<(u64, Text)>,
+    is_turn_pending: bool,
     cue: Cue,
     open: Option<OpenMoment>,
     /// Why the host commits turns, where that is known.
@@ -47,6 +48,7 @@ impl Story {
             agent: Agent::default(),
             caller: Caller::default(),
             held: VecDeque::new(),
+            is_turn_pending: false,
             cue: Cue::Time,
             open: None,
             commit_cause: None,
@@ -131,7 +133,8 @@ impl Listener for Story {
             Event::AgentText { speech, text } if self.agent.is_current(speech) => {
                 self.agent.say(text);
             }
-            Event::UserStart { ago_ms } => self.caller.start(now - ago_ms),
+            Event::UserStart { ago_ms } => self.done.extend(self.caller.start(now - ago_ms)),
+            Event::Voice { voiced } => self.caller.voice(now, voiced),
             Event::UserEnd { ago_ms } => {
                 self.done.extend(self.caller.end(now - ago_ms));
                 self.cue = Cue::CallerStopped;
@@ -151,7 +154,9 @@ impl Listener for Story {
                 self.held.push_back((transcript.id, text));
                 self.cue = Cue::Transcript { is_final };
             }
-            Event::TurnDecline => self.cue = Cue::TurnDeclined,
+            Event::TurnPending => self.is_turn_pending = true,
+            Event::TurnCommit => self.is_turn_pending = false,
+            Event::TurnDecline => (self.is_turn_pending, self.cue) = (false, Cue::TurnDeclined),
             Event::ClassifierResult(answer) => {
                 let highest = answer.probabilities.iter().copied().reduce(f64::max);
                 let score = highest.unwrap_or(f64::from(answer.interruption == Some(true)));
@@ -166,6 +171,7 @@ impl Listener for Story {
                     self.note(text + ".");
                 }
                 self.settings.clone_from(settings);
+                self.cue = Cue::NewSettings;
             }
             Event::Close => self.agent.end(),
             _ => {}
@@ -196,7 +202,12 @@ impl Listener for Story {
             ActionKind::Release { transcript, .. } => {
                 self.settle_text(transcript, Fate::Released, why)
             }
-            ActionKind::Drop { transcript, .. } => self.settle_text(transcript, Fate::Dropped, why),
+            ActionKind::Drop { transcript, .. } => {
+                if action.reason == Reason::Echo {
+                    self.caller.unsay();
+                }
+                self.settle_text(transcript, Fate::Dropped, why);
+            }
             ActionKind::Fallback { active: true, .. } => {
                 self.note(format!("{why} The built-in classifier takes over."));
             }

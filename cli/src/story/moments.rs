@@ -1,10 +1,12 @@
 //! Gathers the actions about one overlap into a moment, and puts each reason in plain words.
 
-use bargein::{Classifier, Reason, Verdict, VerdictKind};
+use bargein::{Classifier, Reason, Settings, Verdict, VerdictKind};
 
-use super::item::Step;
-use super::{Act, Item, Moment, Outcome, Story};
+use super::{Act, Item, Moment, Outcome, Step, Story};
 use crate::terminal::seconds;
+
+/// The engine reckons on the host's clock, where sums round differently.
+const ROUNDING_MS: f64 = 0.01;
 
 /// The event that the current actions answer, where it helps to explain them.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -13,6 +15,7 @@ pub(super) enum Cue {
     CallerStopped,
     Transcript { is_final: bool },
     TurnDeclined,
+    NewSettings,
 }
 
 #[derive(Debug)]
@@ -34,8 +37,7 @@ impl Story {
         }
         self.close_unheeded();
         let from = self.since_start(verdict.start_ms);
-        // The engine works the onset out on the host's clock, which rounds differently.
-        let onset = self.caller.onset_at(from + 0.01).unwrap_or(from);
+        let onset = self.caller.onset_at(from + ROUNDING_MS).unwrap_or(from);
         self.open =
             Some(OpenMoment { onset, from, verdict: None, silent_after: None, steps: Vec::new() });
         let (outcome, why) = match (verdict.kind, reason) {
@@ -54,7 +56,7 @@ impl Story {
             ),
         };
         self.step(Act::PlayOn, reason, why);
-        self.close(outcome, from + 0.01);
+        self.close(outcome, from + ROUNDING_MS);
     }
 
     pub(super) fn pause(&mut self, reason: Reason) {
@@ -64,30 +66,36 @@ impl Story {
 
     pub(super) fn interrupt(&mut self, reason: Reason) {
         self.fall_silent(reason);
-        let mut why = self.why_stopped(reason);
-        if self.agent.is_paused && self.cue == (Cue::Transcript { is_final: true }) {
-            why = format!("The final transcript confirmed it. {why}");
-        }
+
+        let is_confirmed = self.agent.is_paused && self.cue == Cue::Transcript { is_final: true };
+        let why = match is_confirmed {
+            true => "The final transcript confirmed that the caller took the turn.".into(),
+            false => self.why_stopped(reason),
+        };
         self.step(Act::Interrupt, reason, why);
         self.close(Outcome::Interruption, self.now);
     }
 
     pub(super) fn resume(&mut self, reason: Reason) {
-        let is_hold =
-            self.moment().steps.first().is_some_and(|s| s.reason == Reason::CallerTalking);
-        let (outcome, why) = match reason {
-            Reason::FalseInterruption => (Outcome::FalseInterruption, self.why_caller_is_done()),
-            Reason::CallerStopped if self.cue == Cue::CallerStopped => {
-                (Outcome::Wait, "The caller stopped without taking the turn.".into())
-            }
-            Reason::CallerStopped => (Outcome::Wait, self.why_caller_is_done()),
-            _ => {
-                let why = format!("{} That ends any pause.", reason.description());
-                (if is_hold { Outcome::Wait } else { Outcome::Pause }, why)
-            }
+        let now = self.now;
+        let pause = self.moment().steps.first();
+        let is_hold = pause.is_some_and(|pause| pause.reason == Reason::CallerTalking);
+        let paused_ms = pause.map_or(0.0, |pause| now - pause.t);
+        let outcome = match reason {
+            Reason::FalseInterruption => Outcome::FalseInterruption,
+            _ if is_hold || reason == Reason::CallerStopped => Outcome::Wait,
+            _ => Outcome::Pause,
+        };
+        let why = if matches!(reason, Reason::FalseInterruption | Reason::CallerStopped) {
+            let why = self.why_caller_is_done(paused_ms);
+            // The engine has given up on the utterance, if the VAD has not ended it.
+            self.done.extend(self.caller.cut(now));
+            why
+        } else {
+            format!("{} That ends any pause.", reason.description())
         };
         self.step(Act::Resume, reason, why);
-        self.close(outcome, self.now);
+        self.close(outcome, now);
     }
 
     /// Ends a moment that was judged an interruption and stopped nothing.
@@ -116,20 +124,31 @@ impl Story {
         }
     }
 
-    fn why_caller_is_done(&self) -> String {
+    /// The engine gives one reason for all of these resumes. The events before one tell them apart.
+    fn why_caller_is_done(&self, paused_ms: f64) -> String {
+        let Settings { max_wait_ms, false_interruption_timeout_ms, .. } = self.settings;
         let quiet_ms = self.caller.last_sound().map(|last_sound| self.now - last_sound);
+        let has_timed_out =
+            quiet_ms.is_some_and(|ms| ms + ROUNDING_MS >= false_interruption_timeout_ms);
+        let is_at_limit = paused_ms + ROUNDING_MS >= max_wait_ms;
         match (self.cue, quiet_ms) {
             (Cue::Transcript { .. }, _) => {
                 "The transcript showed that it was no interruption.".into()
             }
             (Cue::CallerStopped, _) => "The caller stopped without taking the turn.".into(),
             (Cue::TurnDeclined, _) => "The host declined the caller's turn.".into(),
-            (Cue::Time, Some(ms)) => {
+            (Cue::NewSettings, _) => "The host's new settings ended the wait.".into(),
+            _ if is_at_limit && self.is_turn_pending => {
+                format!("The host left the caller's turn undecided for {}.", seconds(max_wait_ms))
+            }
+            _ if is_at_limit && !has_timed_out => {
+                format!("The caller's sound brought no new words for {}.", seconds(max_wait_ms))
+            }
+            (_, Some(ms)) => {
                 format!("The caller stayed quiet for {} and took no turn.", seconds(ms))
             }
-            (Cue::Time, None) => {
-                "The caller's sound brought no new words for too long, or their audio stopped."
-                    .into()
+            (_, None) => {
+                "The caller's audio stopped, or went on too long with no new words.".into()
             }
         }
     }
@@ -148,7 +167,7 @@ impl Story {
                 Cue::Transcript { .. } => self.caller.last_transcribed(),
                 _ => self.caller.onset_at(self.now).unwrap_or(self.now),
             };
-            let from = onset.max(self.agent.first_sound.unwrap_or(onset));
+            let from = onset.max(self.agent.first_sound.unwrap_or(self.agent.began));
             OpenMoment { onset, from, verdict: None, silent_after: None, steps: Vec::new() }
         })
     }

@@ -1,0 +1,169 @@
+// The lanes, and the overview under them.
+
+import { clock, LEVEL_MS, seconds, toneOf } from './call.mjs';
+
+const TICKS_MS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 60, 120, 300, 600, 1800].map((s) => s * 1000);
+const FATES = {
+  released: { mark: '✓', colour: 'caller' },
+  dropped: { mark: '✕', colour: 'faint' },
+  held: { mark: '…', colour: 'faint' },
+};
+
+export function lanesOf(call) {
+  const voiceHeight = (voice) => (call.levels[voice].length ? 54 : 38);
+  return [
+    { name: '', height: 20, draw: drawRuler },
+    { name: 'Decisions', height: 30, draw: drawMoments },
+    { name: 'Agent', height: voiceHeight('agent'), draw: drawAgent },
+    { name: 'Caller', height: voiceHeight('caller'), draw: drawCaller },
+    {
+      name: 'Score',
+      hint: call.scores.length && 'dots at 0.5',
+      height: call.scores.length ? 52 : 26,
+      draw: drawScores,
+    },
+    {
+      name: 'Transcripts',
+      hint: call.texts.length && 'bar: while held',
+      height: call.texts.length ? 52 : 26,
+      draw: drawTexts,
+    },
+    { name: 'Pauses', height: 34, draw: drawPauses },
+  ];
+}
+
+export function drawLanes(pen, call, lanes, view) {
+  pen.begin(view);
+  const below = lanes[0].height;
+  pen.each(call.moments, (moment, left, right) => {
+    const alpha = moment === view.selected ? 0.16 : 0.06;
+    pen.box(toneOf(moment.outcome), alpha, left, below, right - left, pen.height);
+  });
+  let top = 0;
+  for (const { height, draw } of lanes) {
+    draw(pen, call, top, height);
+    top += height;
+    pen.box('line', 1, 0, top - 1, pen.width, 1);
+  }
+  pen.box('ink', 0.8, pen.x(view.cursor), below, 1, pen.height);
+}
+
+export function drawOverview(pen, call, view) {
+  pen.begin({ from: 0, to: view.length });
+  pen.box('page', 1, 0, 0, pen.width, pen.height, 4);
+  const [left, width] = [pen.x(view.from), Math.max(pen.x(view.span), 3)];
+  pen.box('agent', 0.16, left, 0, width, pen.height, 4);
+  pen.each(call.moments, (moment, from, to) => {
+    pen.box(toneOf(moment.outcome), 1, from, 7, to - from, 8, 2);
+  });
+  for (const edge of [left, left + width - 2]) pen.box('agent', 1, edge, 0, 2, pen.height);
+}
+
+function drawRuler(pen, _call, top, height) {
+  const least = pen.timeAt(70) - pen.from;
+  const step = TICKS_MS.find((ms) => ms >= least) ?? Math.ceil(least / 3.6e6) * 3.6e6;
+  for (let t = Math.ceil(pen.from / step) * step; t < pen.to; t += step) {
+    const x = Math.round(pen.x(t));
+    pen.box('line', 0.7, x, top + 4, 1, pen.height);
+    pen.text('faint', clock(t, step < 1000 ? 1 : 0), x + 4, top + height / 2, pen.width - x - 4);
+  }
+}
+
+function drawMoments(pen, call, top, height) {
+  pen.each(call.moments, (moment, left, right, next) => {
+    const tone = toneOf(moment.outcome);
+    pen.box(tone, 1, left, top, right - left, 4);
+    pen.text(tone, moment.title, Math.max(left, 0) + 3, top + 17, next - left - 8, 600);
+    const steps = moment.steps.map((step) => `${step.act}: ${step.why}`);
+    pen.spot(left, top, right - left, height, { moment, tip: [moment.title, ...steps].join('\n') });
+  });
+}
+
+function drawAgent(pen, call, top, height) {
+  drawVoice(pen, 'agent', call, top, height, (span) => span.text);
+}
+
+function drawCaller(pen, call, top, height) {
+  drawVoice(pen, 'caller', call, top, height, () => '');
+}
+
+function drawVoice(pen, voice, call, top, height, textOf) {
+  const levels = call.levels[voice];
+  pen.each(call[voice], (span, left, right) => {
+    const alpha = levels.length || textOf(span) || voice === 'agent' ? 0.2 : 0.6;
+    pen.box(voice, alpha, left, top + 5, right - left, height - 11, 4);
+    const start = Math.max(left, 0) + 6;
+    pen.text('ink', textOf(span), start, top + height / 2, right - start - 4);
+    const who = voice === 'agent' ? `Speech ${span.speech}` : 'Caller';
+    const tip = `${who}, ${seconds(span.to - span.from)} from ${clock(span.from)}\n${textOf(span)}`;
+    pen.spot(left, top, right - left, height, { tip });
+  });
+  if (levels.length) drawWaveform(pen, voice, levels, call[voice], top, height);
+}
+
+/** Sound outside `spans` is pale: a VAD passed over it, or the agent would have been silent. */
+function drawWaveform(pen, colour, levels, spans, top, height) {
+  let index = 0;
+  for (let x = 0; x < pen.width; x++) {
+    const t = pen.timeAt(x);
+    const first = Math.floor(t / LEVEL_MS);
+    const last = Math.min(Math.max(pen.timeAt(x + 1) / LEVEL_MS, first + 1), levels.length);
+    let peak = 0;
+    for (let at = first; at < last; at++) peak = Math.max(peak, levels[at]);
+    while (spans[index]?.to < t) index++;
+    const size = (peak / 127) * (height - 12);
+    pen.box(colour, spans[index]?.from <= t ? 0.9 : 0.3, x, top + (height - 1 - size) / 2, 1, size);
+  }
+}
+
+function drawScores(pen, call, top, height) {
+  if (!call.scores.length)
+    return drawEmpty(pen, 'no scores: only an external classifier gives them', top, height);
+  const [floor, range] = [top + height - 4, height - 9];
+  for (let x = 0; x < pen.width; x += 8) pen.box('faint', 0.5, x, floor - range / 2, 3, 1);
+  const width = Math.min(Math.max(pen.x(pen.from + 70), 1), 12);
+  for (const { t, score, is_yes } of call.scores) {
+    if (t < pen.from || t > pen.to) continue;
+    const [left, size] = [pen.x(t) - width / 2, Math.max(score * range, 2)];
+    pen.box(is_yes ? 'interruption' : 'faint', 0.9, left, floor - size, width, size);
+    const answer = is_yes === null ? '' : `: ${is_yes ? 'an' : 'no'} interruption`;
+    pen.spot(left, top, width, height, { tip: `Highest score ${score.toFixed(2)}${answer}` });
+  }
+}
+
+function drawTexts(pen, call, top, height) {
+  if (!call.texts.length) return drawEmpty(pen, 'no transcripts', top, height);
+  const tipOf = ({ text, is_final, from, to, fate, why }) =>
+    `${is_final ? 'Final' : 'Interim'} “${text}”\n` +
+    `${to > from ? `held for ${seconds(to - from)}, then ` : ''}${fate}: ${why}`;
+  const interims = call.texts.filter((text) => !text.is_final);
+  pen.each(interims, (text, left, right) => {
+    pen.box('faint', 0.35, left, top + 7, Math.max(right - left - 1, 2), 6, 2);
+    pen.spot(left, top, right - left, 18, { tip: tipOf(text) });
+  });
+  const finals = call.texts.filter((text) => text.is_final);
+  pen.each(finals, (text, left, right, next) => {
+    const { mark, colour } = FATES[text.fate];
+    const room = next - left - 6;
+    pen.box(colour, 1, left, top + 6, Math.max(right - left, 3), 8, 2);
+    pen.text('ink', `“${text.text}”`, left, top + 26, room);
+    pen.text(colour, `${mark} ${text.fate}`, left, top + 41, room, 600);
+    pen.spot(left, top, Math.max(right - left, Math.min(room, 60)), height, { tip: tipOf(text) });
+  });
+}
+
+function drawPauses(pen, call, top, height) {
+  if (!call.pauses.length) return drawEmpty(pen, 'no pauses', top, height);
+  pen.each(call.pauses, ({ from, to, moment }, left, right, next) => {
+    const [tone, [pause, end]] = [toneOf(moment.outcome), moment.steps];
+    const label = `${seconds(to - from)}, then ${end.act}`;
+    pen.box(tone, 1, left, top + 5, right - left, 8, 2);
+    pen.text(tone, label, Math.max(left, 0), top + 23, next - left - 6, 600);
+    const tip = `Paused for ${label}\npause: ${pause.why}\n${end.act}: ${end.why}`;
+    pen.spot(left, top, right - left, height, { moment, tip });
+  });
+}
+
+function drawEmpty(pen, text, top, height) {
+  pen.text('faint', text, 6, top + height / 2, pen.width);
+}

@@ -1,0 +1,81 @@
+"""Gives a Pipecat pipeline the engine. `docs/pipecat.md` has the set-up and the limits."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pipecat.processors.frame_processor import FrameProcessor
+from pipecat.turns.user_start import BaseUserTurnStartStrategy
+
+from bargein import Action, Settings
+from bargein.pipecat._call import Call
+from bargein.pipecat._input import BargeInInput
+from bargein.pipecat._output import BargeInOutput
+from bargein.pipecat._strategy import BargeInStrategy
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+__all__ = ["BargeIn"]
+
+
+class BargeIn:
+    """One call's engine, and the three parts that connect it to a pipeline.
+
+    Args:
+        record: A folder for the call log, which holds the caller's words.
+        record_audio: Whether to keep the caller's voice beside the log.
+        on_action: A function, sync or async, that is shown each of the engine's actions.
+        lead_ms: How much audio the transport gets in advance. A pause is heard that much later.
+        settings: The engine's settings. Left out, `has_stt` follows the pipeline.
+    """
+
+    def __init__(
+        self,
+        *,
+        record: str | PathLike[str] | None = None,
+        record_audio: bool = False,
+        on_action: Callable[[Action], object] | None = None,
+        lead_ms: float = 100,
+        **settings: Unpack[Settings],
+    ) -> None:
+        if not 20 <= lead_ms <= 1000:
+            raise ValueError(f"lead_ms must be from 20 to 1000, not {lead_ms}")
+        self._call = Call(settings, record, record_audio, on_action)
+        self._strategy = BargeInStrategy(self._call, self._check_wiring)
+        self._input = BargeInInput(self._call, self._strategy)
+        self._output = BargeInOutput(self._call, lead_ms, self._strategy)
+
+    def strategy(self) -> BaseUserTurnStartStrategy:
+        """The user aggregator's only turn start strategy."""
+        return self._strategy
+
+    def input(self) -> FrameProcessor:
+        """Holds transcripts back. It goes just before the user aggregator."""
+        return self._input
+
+    def output(self) -> FrameProcessor:
+        """Paces and pauses the bot's audio. It goes just after the TTS."""
+        return self._output
+
+    def configure(self, **settings: Unpack[Settings]) -> None:
+        """Changes any settings but `classifier` and `vad`. Call it on the pipeline's event loop."""
+        self._call.configure(settings)
+
+    @property
+    def settings(self) -> Settings:
+        """A copy of the settings in force."""
+        return self._call.engine.settings
+
+    @property
+    def log_path(self) -> Path | None:
+        """The call log, if the call is recorded."""
+        return self._call.engine.log_path
+
+    def _check_wiring(self) -> None:
+        for name, part in ("input", self._input), ("output", self._output):
+            if part.previous is None:
+                raise RuntimeError(f"BargeIn.{name}() is not in the pipeline")

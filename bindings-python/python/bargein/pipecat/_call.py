@@ -1,0 +1,196 @@
+"""The engine, its one timer, and what its actions ask of the three parts."""
+
+from __future__ import annotations
+
+import asyncio
+import inspect
+import itertools
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from os import PathLike
+from typing import Concatenate, ParamSpec
+
+from pipecat.frames.frames import Frame, InterimTranscriptionFrame, TranscriptionFrame
+
+from bargein import Action, Drop, Engine, Interrupt, Pause, Release, Resume, Settings
+
+logger = logging.getLogger("bargein")
+
+Fields = ParamSpec("Fields")
+Transcript = TranscriptionFrame | InterimTranscriptionFrame
+
+
+class Call:
+    """Nothing here awaits, so the actions of two events never interleave."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        record: str | PathLike[str] | None,
+        record_audio: bool,
+        on_action: Callable[[Action], object] | None,
+    ) -> None:
+        self.engine = Engine(record=record, record_audio=record_audio, **settings)
+        self.failed = False
+        self.caller_is_talking = False
+        self.bot_has_floor = False
+        self.paused = False
+        self.interrupted_at: float | None = None
+        """Set from an `Interrupt` until Pipecat's interruption reaches the output."""
+        self.to_aggregator: asyncio.Queue[Frame | Interrupt] = asyncio.Queue()
+        self.wake_output = asyncio.Event()
+
+        self._chosen = settings.copy()
+        self._stt_seen = False
+        self._ids = itertools.count(1)
+        self._held: dict[int, Transcript] = {}
+        self._on_action = on_action
+        self._notices: set[asyncio.Task[None]] = set()
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._origin = 0.0
+        self._timer: asyncio.TimerHandle | None = None
+        self._timer_due = 0.0
+
+    def start(self) -> None:
+        if self._loop is None:
+            self._loop = asyncio.get_running_loop()
+            self._origin = self._loop.time()
+
+    def now(self) -> float:
+        return (self._loop.time() - self._origin) * 1000 if self._loop else 0.0
+
+    def call_at(self, t_ms: float, callback: Callable[[], None]) -> asyncio.TimerHandle:
+        # Timers can fire a little early, and the retry must not spin.
+        return asyncio.get_running_loop().call_later(max(t_ms - self.now(), 1) / 1000, callback)
+
+    def send(
+        self,
+        event: Callable[Concatenate[float, Fields], list[Action]],
+        *args: Fields.args,
+        **kwargs: Fields.kwargs,
+    ) -> None:
+        """Calls one of the engine's methods with the time, and carries out its actions."""
+        if self.failed:
+            return
+        try:
+            self._carry_out(event(self.now(), *args, **kwargs))
+        except Exception:
+            self.fail()
+
+    def configure(self, settings: Settings) -> None:
+        """Unlike an event, a bad setting is the caller's to hear about."""
+        actions = self.engine.configure(self.now(), **settings)
+        self._chosen.update(settings)
+        with self.guarded():
+            self._carry_out(actions)
+        if self._loop:
+            self.follow_stt()
+
+    def follow_stt(self, *, seen: bool = False) -> None:
+        """Pipecat ends every turn that starts, so with no STT nothing could undo a pause."""
+        self._stt_seen |= seen
+        has_stt = self._chosen.get("has_stt", self._stt_seen)
+        can_pause = has_stt and self._chosen.get("can_pause", True)
+        with self.guarded():
+            settings = self.engine.settings
+            if (has_stt, can_pause) != (settings["has_stt"], settings["can_pause"]):
+                self.send(self.engine.configure, has_stt=has_stt, can_pause=can_pause)
+
+    def user_start(self, ago_ms: float) -> None:
+        self.caller_is_talking = True
+        self.follow_stt()
+        self.send(self.engine.user_start, ago_ms)
+
+    def user_end(self, ago_ms: float) -> None:
+        if self.caller_is_talking:
+            self.caller_is_talking = False
+            self.send(self.engine.user_end, ago_ms)
+
+    def transcript(self, frame: Transcript) -> None:
+        number = next(self._ids)
+        self._held[number] = frame
+        self.follow_stt(seen=True)
+        is_final = isinstance(frame, TranscriptionFrame)
+        self.send(self.engine.transcript, number, frame.text, is_final, language=frame.language)
+        if self.failed:
+            self._release_all()
+
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception:
+            self.fail()
+
+    def fail(self) -> None:
+        """Lets go of the audio and the text for good. Call it while handling the exception."""
+        if not self.failed:
+            logger.exception("bargein failed; the call goes on with plain VAD interruption")
+        self.failed, self.paused = True, False
+        self._release_all()
+        self.wake_output.set()
+
+    def close(self) -> None:
+        """Lifts any pause, releases what is held, and finishes the call log."""
+        with self.guarded():
+            self._carry_out(self.engine.close(self.now()))
+        if self._timer:
+            self._timer.cancel()
+
+    async def cleanup(self) -> None:
+        self.close()
+        await asyncio.gather(*self._notices)
+
+    def _carry_out(self, actions: list[Action]) -> None:
+        if self.failed:
+            return
+        for action in actions:
+            match action:
+                case Pause() | Resume():
+                    self.paused = isinstance(action, Pause)
+                    self.wake_output.set()
+                case Interrupt():
+                    self.paused, self.interrupted_at = False, self.now()
+                    self.to_aggregator.put_nowait(action)
+                    self.wake_output.set()
+                case Release():
+                    self._release(action.transcript)
+                case Drop():
+                    del self._held[action.transcript]
+            if self._on_action:
+                notice = asyncio.create_task(_notify(self._on_action, action))
+                self._notices.add(notice)
+                notice.add_done_callback(self._notices.discard)
+        self._set_timer()
+
+    def _release(self, number: int) -> None:
+        frame = self._held.pop(number)
+        # An interruption empties the aggregator's queue, and these words may be its cause.
+        frame.interruptible = False
+        self.to_aggregator.put_nowait(frame)
+
+    def _release_all(self) -> None:
+        for number in list(self._held):
+            self._release(number)
+
+    def _set_timer(self) -> None:
+        """A deadline that moves later, as one does with every frame, costs a spare tick."""
+        deadline = self.engine.next_deadline()
+        if deadline is None or (self._timer and self._timer_due <= deadline):
+            return
+        if self._timer:
+            self._timer.cancel()
+        self._timer, self._timer_due = self.call_at(deadline, self._tick), deadline
+
+    def _tick(self) -> None:
+        self._timer = None
+        self.send(self.engine.tick)
+
+
+async def _notify(on_action: Callable[[Action], object], action: Action) -> None:
+    try:
+        if inspect.isawaitable(result := on_action(action)):
+            await result
+    except Exception:
+        logger.exception("on_action raised")

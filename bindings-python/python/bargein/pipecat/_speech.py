@@ -1,0 +1,127 @@
+"""Reads the engine's speeches and steps from the bot's frames, as they come up to be played."""
+
+from typing import Literal
+
+from pipecat.frames.frames import (
+    AggregatedTextFrame,
+    Frame,
+    FunctionCallCancelFrame,
+    FunctionCallInProgressFrame,
+    FunctionCallResultFrame,
+    FunctionCallsStartedFrame,
+    LLMFullResponseEndFrame,
+    LLMFullResponseStartFrame,
+    OutputAudioRawFrame,
+    TTSStartedFrame,
+    TTSStoppedFrame,
+    TTSTextFrame,
+)
+
+from bargein.pipecat._call import Call
+
+# No frame announces that a tool's result gets no reply, or that bare audio has ended.
+LINGER_MS = 1000
+
+
+class Speech:
+    """A step is one LLM response, or sound outside any. A speech lasts while more is to come."""
+
+    def __init__(self, call: Call) -> None:
+        self.step_is_ending = False
+        """The step's last frame has gone, and its sound is playing out."""
+        self._call = call
+        self._number = 0
+        self._step: Literal["response", "sound"] | None = None
+        self._sounding = False
+        self._interruptible = True
+        self._tools: set[str] = set()
+        self._lingers_until = 0.0
+        self._announced: int | None = None
+
+    def prepare(self, audio: OutputAudioRawFrame) -> None:
+        """This audio is next. The engine may hold it."""
+        if self._step is None:
+            self._start_step("sound", audio.interruptible)
+        if audio.interruptible != self._interruptible:
+            self._interruptible = audio.interruptible
+            self._call.send(self._call.engine.set_interruptible, self._number, audio.interruptible)
+
+    def sound(self) -> None:
+        if not self._sounding:
+            self._sounding = True
+            self._call.send(self._call.engine.playout_start, self._number)
+
+    def follow(self, frame: Frame) -> None:
+        """Takes note of a frame on its way to the transport."""
+        match frame:
+            case LLMFullResponseStartFrame():
+                self._start_step("response", frame.interruptible)
+            case TTSStartedFrame() if self._step is None:
+                self._start_step("sound", frame.interruptible)
+            case LLMFullResponseEndFrame() if self._step == "response":
+                self.step_is_ending = True
+            case TTSStoppedFrame() if self._step == "sound":
+                self.step_is_ending = True
+            case AggregatedTextFrame():
+                self._say(frame)
+            case FunctionCallsStartedFrame():
+                self._tools.update(call.tool_call_id for call in frame.function_calls)
+            case FunctionCallInProgressFrame() if not frame.cancel_on_interruption:
+                # The conversation goes on beside an asynchronous tool.
+                self._tools.discard(frame.tool_call_id)
+            case FunctionCallResultFrame() | FunctionCallCancelFrame():
+                if frame.tool_call_id in self._tools:
+                    self._tools.remove(frame.tool_call_id)
+                    self._lingers_until = self._call.now() + LINGER_MS
+
+    def end_step(self) -> None:
+        self._step, self._sounding, self.step_is_ending = None, False, False
+        self._call.send(self._call.engine.step_end, self._number)
+
+    def run_dry(self, now: float, quiet_since: float) -> float | None:
+        """Nothing is left to play. Returns when to say so again, if that would change anything."""
+        if self._sounding:
+            self._sounding = False
+            self._call.send(self._call.engine.playout_end, self._number)
+        if self._step == "sound":
+            if now < quiet_since + LINGER_MS:
+                return quiet_since + LINGER_MS
+            self.end_step()
+        if self._call.bot_has_floor and self._step is None and not self._tools:
+            if now < self._lingers_until:
+                return self._lingers_until
+            self.end()
+        return None
+
+    def end(self) -> None:
+        self._step, self._sounding, self.step_is_ending = None, False, False
+        self._tools.clear()
+        self._lingers_until = 0.0
+        if self._call.bot_has_floor:
+            self._call.bot_has_floor = False
+            self._call.send(self._call.engine.speech_end, self._number)
+
+    def _start_step(self, kind: Literal["response", "sound"], interruptible: bool) -> None:
+        call = self._call
+        if not call.bot_has_floor:
+            call.bot_has_floor = True
+            self._number += 1
+            call.follow_stt()
+        if kind == "response":
+            self._lingers_until = 0.0
+        self._step, self._sounding, self._interruptible = kind, False, interruptible
+        call.send(call.engine.step_start, self._number, interruptible)
+
+    def _say(self, frame: AggregatedTextFrame) -> None:
+        """Timed words come as they are heard. Without them, a sentence is announced beforehand."""
+        if isinstance(frame, TTSTextFrame):
+            if self._announced is not None and frame.segment_id == self._announced:
+                return
+        elif frame.will_be_spoken and not frame.pts:
+            self._announced = frame.id
+            if self._step is None:
+                self._start_step("sound", frame.interruptible)
+        else:
+            return
+        text = frame.text if frame.includes_inter_frame_spaces else f"{frame.text} "
+        self._call.send(self._call.engine.agent_text, self._number, text)

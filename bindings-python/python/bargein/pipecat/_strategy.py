@@ -1,0 +1,73 @@
+"""The part inside the user aggregator: the caller's sound comes in, and turns start."""
+
+from collections.abc import Callable
+
+from pipecat.frames.frames import (
+    Frame,
+    InputAudioRawFrame,
+    InterruptionFrame,
+    StartFrame,
+    VADUserStartedSpeakingFrame,
+    VADUserStoppedSpeakingFrame,
+)
+from pipecat.processors.frame_processor import FrameProcessorSetup
+from pipecat.turns.user_start import BaseUserTurnStartStrategy
+
+from bargein.pipecat._call import Call, Transcript
+
+
+class BargeInStrategy(BaseUserTurnStartStrategy):  # type: ignore[no-untyped-call]
+    """Starts a turn on the engine's `Interrupt`, on released text, and on speech at a quiet bot.
+
+    Only the first interrupts the bot, until the engine fails. Then they all do, as by default.
+    """
+
+    def __init__(self, call: Call, check_wiring: Callable[[], None]) -> None:
+        super().__init__()
+        self.is_installed = False
+        self._call = call
+        self._check_wiring = check_wiring
+        self._in_turn = False
+
+    async def setup(self, setup: FrameProcessorSetup) -> None:  # type: ignore[override]
+        await super().setup(setup)
+        self.is_installed = True
+
+    async def process_frame(self, frame: Frame) -> None:
+        call = self._call
+        with call.guarded():
+            self._listen(frame)
+        is_unopposed = call.caller_is_talking and (call.failed or not call.bot_has_floor)
+        if not self._in_turn and (is_unopposed or isinstance(frame, Transcript)):
+            await self.report_user_turn_started(enable_interruptions=call.failed)
+
+    async def interrupt(self) -> None:
+        if not self._in_turn:
+            await self.report_user_turn_started(enable_interruptions=True)
+            if self._in_turn:
+                return
+        # Pipecat interrupts only as a turn starts.
+        await self.broadcast_frame(InterruptionFrame)
+
+    async def handle_user_turn_started(self) -> None:
+        self._in_turn = True
+
+    async def handle_user_turn_stopped(self) -> None:
+        self._in_turn = False
+        # Pipecat can end a turn after its reply has begun, and a commit would stop that reply.
+        if not self._call.bot_has_floor:
+            self._call.send(self._call.engine.turn_commit)
+
+    def _listen(self, frame: Frame) -> None:
+        call = self._call
+        match frame:
+            case InputAudioRawFrame():
+                call.send(
+                    call.engine.push_audio, frame.audio, frame.sample_rate, frame.num_channels
+                )
+            case VADUserStartedSpeakingFrame():
+                call.user_start(frame.start_secs * 1000)
+            case VADUserStoppedSpeakingFrame():
+                call.user_end(frame.stop_secs * 1000)
+            case StartFrame():
+                self._check_wiring()

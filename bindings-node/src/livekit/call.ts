@@ -1,6 +1,5 @@
 /** One session: the framework's callbacks become events, and the engine's actions are carried out. */
-import { AsyncResource } from 'node:async_hooks';
-import type { Action, LogCallback } from '../index.js';
+import { type Action, BargeinError, type LogCallback } from '../index.js';
 import { borrow } from './agent.js';
 import { Driver } from './driver.js';
 import type { AudioFrame, Logger, Session, Speech } from './framework.js';
@@ -8,6 +7,7 @@ import { Playback } from './playback.js';
 import type { Activity } from './private.js';
 import { Reports } from './reports.js';
 import { type Options, settingsFor } from './settings.js';
+import { Transcripts } from './transcripts.js';
 
 const NO_LANGUAGE = ['', 'auto', 'multi'];
 
@@ -22,7 +22,7 @@ export interface Line {
 export class Call {
   readonly listeners = new Set<(action: Action) => void>();
   readonly playback: Playback;
-  readonly held = new Map<number, () => void>();
+  readonly transcripts = new Transcripts();
   steering = false;
   voiced = false;
   readonly #session: Session;
@@ -31,7 +31,6 @@ export class Call {
   #activity!: Activity;
   #driver!: Driver;
   #giveBack?: () => void;
-  #lastId = 0;
   #speech?: Speech;
   #number = 0;
   #onCall = false;
@@ -76,6 +75,7 @@ export class Call {
   /** Another agent takes the call or, with none, the call is over. */
   enter(activity: Activity | undefined): void {
     this.#standAside();
+    this.step(undefined);
     this.#giveBack?.();
     this.#onCall = activity !== undefined;
     this.#giveBack = activity && borrow(activity.agent, (text) => this.#agentText(text));
@@ -122,9 +122,9 @@ export class Call {
     this.steering = true;
     if (this.playback.step) {
       this.#stepStart(this.playback.step);
-      if (this.#session.agentState === 'speaking') this.playoutStart();
+      if (this.playback.sounding) this.playoutStart();
     }
-    if (this.#session.userState === 'speaking') this.userStart(0);
+    if (this.#activity.hearsCaller) this.userStart(0);
   }
 
   #standAside(): void {
@@ -133,6 +133,7 @@ export class Call {
     this.userEnd(0);
     this.turnDecline();
     this.playback.letGo(this.#activity);
+    this.transcripts.deliverReleased();
     this.steering = false;
   }
 
@@ -153,10 +154,10 @@ export class Call {
     const repairs = [
       () => this.#activity.handBack(),
       () => this.playback.letGo(this.#activity),
-      ...this.held.values(),
+      () => this.transcripts.deliverReleased(),
       () => this.#closeEngine(),
     ];
-    this.held.clear();
+    this.transcripts.releaseAll();
     for (const repair of repairs) {
       try {
         repair();
@@ -195,7 +196,7 @@ export class Call {
 
   playoutStart(): void {
     this.#event((driver) => {
-      this.playback.sounding = this.#heard = this.#heardEver = true;
+      this.#heard = this.#heardEver = true;
       if (this.playback.paused) this.playback.pause(this.#activity);
       if (this.#speech)
         driver.send((engine, t) => engine.playoutStart(t, { speech: this.#number }));
@@ -204,8 +205,12 @@ export class Call {
 
   #agentText(text: string): void {
     this.#event((driver) => {
-      const fields = { speech: this.#number, text };
-      if (this.#speech) driver.send((engine, t) => engine.agentText(t, fields));
+      try {
+        driver.send((engine, t) => engine.agentText(t, { speech: this.#number, text }));
+      } catch (error) {
+        // A piece that the engine refuses costs only the echo guard.
+        if (!(error instanceof BargeinError) || error.code === 'internal') throw error;
+      }
     });
   }
 
@@ -216,6 +221,7 @@ export class Call {
         if (speech.done() || !speech.allowInterruptions) this.speechEnd(speech);
       }
       this.playback.resume(this.#activity);
+      this.transcripts.deliverReleased();
     });
   }
 
@@ -282,14 +288,12 @@ export class Call {
     });
   }
 
-  transcript({ text, isFinal, language, endedAt }: Line, release: () => void): void {
+  transcript({ text, isFinal, language, endedAt }: Line, deliver: () => void): void {
     if (!this.steering) {
-      release(); // showing its caption can have ended that
+      deliver(); // showing its caption ended that
       return;
     }
-    const id = ++this.#lastId;
-    // The turn that it starts must not inherit the context of whatever causes the release.
-    this.held.set(id, AsyncResource.bind(release));
+    const id = this.transcripts.hold(deliver);
     this.#event((driver) => {
       this.refresh();
       const fields = {
@@ -368,12 +372,12 @@ export class Call {
       this.#backchannel = action.kind === 'backchannel';
       this.#reports.verdict(action, activity, this.#driver);
     } else if (action.type === 'release') {
-      const release = this.held.get(action.transcript);
-      this.held.delete(action.transcript);
-      release?.();
+      this.transcripts.release(action.transcript);
+      // A reply drafted now would miss the cut speech, which is not yet in the chat history.
+      if (!this.playback.isBeingCut) this.transcripts.deliverReleased();
     } else if (action.type === 'drop') {
-      this.held.delete(action.transcript);
-      if (action.reason === 'backchannel' && !this.#talking && this.held.size === 0) {
+      this.transcripts.drop(action.transcript);
+      if (action.reason === 'backchannel' && !this.#talking && this.transcripts.size === 0) {
         this.#forgetAudio();
       }
     }

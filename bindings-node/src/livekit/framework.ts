@@ -10,8 +10,6 @@ export interface InterruptionOptions {
 }
 
 export interface Session {
-  readonly agentState: string;
-  readonly userState: string;
   readonly amd: object | null;
   readonly output: { audio: AudioOutput | null; audioEnabled: boolean };
   readonly sessionOptions: {

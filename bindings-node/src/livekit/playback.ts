@@ -14,6 +14,11 @@ export class Playback {
     this.#session = session;
   }
 
+  /** Whether an interrupted speech still has the output. */
+  get isBeingCut(): boolean {
+    return this.step?.interrupted ?? false;
+  }
+
   pause(activity: Activity): void {
     if (!this.paused) {
       this.paused = this.#session.output.audio ?? undefined;
@@ -24,7 +29,7 @@ export class Playback {
 
   resume(activity: Activity): void {
     // An interrupted speech's audio would leak out. The end of its step comes back here.
-    if (!this.step?.interrupted) this.letGo(activity);
+    if (!this.isBeingCut) this.letGo(activity);
   }
 
   letGo(activity: Activity): void {
@@ -32,7 +37,7 @@ export class Playback {
     if (!output) return;
     this.paused = undefined;
     output.resume();
-    if (this.sounding && this.step && !this.step.interrupted) activity.showSpeaking(this.step);
+    if (this.sounding && this.step && !this.isBeingCut) activity.showSpeaking(this.step);
   }
 
   /**

@@ -70,10 +70,11 @@ export function watchSession(session: Untyped, options: Options): Call {
 export class Activity {
   readonly agent: Agent;
   readonly endpoint?: Endpoint;
+  hearsCaller = false;
   readonly #stock: Untyped;
   readonly #call: Call;
   #noteSound?: (startedAt: number) => void;
-  #releasing = false;
+  #delivering = false;
   #fromStt = false;
 
   constructor(stock: Untyped, call: Call) {
@@ -81,7 +82,7 @@ export class Activity {
     this.#call = call;
     this.agent = stock.agent;
     // The stock detector has not connected yet. It only tells where the gateway is.
-    const detector = stock.interruptionDetector ?? detectorForAnyStt(stock);
+    const detector = stock.interruptionDetector ?? detectorDespiteLimits(stock);
     stock.interruptionDetector = undefined;
     stock.isInterruptionDetectionEnabled = false;
     this.endpoint = detector && endpointOf(detector.options, stock.agentSession);
@@ -172,7 +173,7 @@ export class Activity {
     });
     for (const name of ['onInterimTranscript', 'onFinalTranscript']) {
       wrap(stock, name, (caption, ...args) => {
-        if (!this.#releasing) caption(...args);
+        if (!this.#delivering) caption(...args);
       });
     }
   }
@@ -182,7 +183,9 @@ export class Activity {
     wrap(stock, 'onStartOfSpeech', (start, ev) => {
       start(ev);
       // An STT announces an onset late, often after the VAD has seen the end.
-      if (!this.#fromStt || !this.hasVad) call.userStart(ev.speechDuration + ev.inferenceDuration);
+      if (this.#fromStt && this.hasVad) return;
+      this.hearsCaller = true;
+      call.userStart(ev.speechDuration + ev.inferenceDuration);
     });
     wrap(stock, 'onVADInferenceDone', (tick, ev) => {
       tick(ev);
@@ -190,6 +193,7 @@ export class Activity {
       if (ev.speaking && call.voiced !== voiced) call.voice(voiced);
     });
     wrap(stock, 'onEndOfSpeech', (end, ev) => {
+      this.hearsCaller = false;
       call.userEnd(ev ? ev.silenceDuration + ev.inferenceDuration : 0);
       end(ev);
     });
@@ -201,7 +205,7 @@ export class Activity {
       return accepted;
     });
     wrap(stock, 'clearUserTurn', (clear) => {
-      call.held.clear();
+      call.transcripts.clear();
       clear();
     });
     wrap(stock, 'updateOptions', (update, options) => {
@@ -215,6 +219,7 @@ export class Activity {
     this.#noteSound = recognition.onStartOfAgentSpeech.bind(recognition);
     wrap(recognition, 'onStartOfAgentSpeech', (note, startedAt) => {
       const noted = note(startedAt);
+      call.playback.sounding = true;
       call.playoutStart();
       return noted;
     });
@@ -262,19 +267,24 @@ export class Activity {
     if (line.isFinal) recognition.markTurnTranscribed();
     stock[line.isFinal ? 'onFinalTranscript' : 'onInterimTranscript'](ev, undefined);
     this.#call.transcript(line, () => {
-      this.#releasing = true;
+      this.#delivering = true;
       process(ev).catch(this.#call.fail);
-      this.#releasing = false;
+      this.#delivering = false;
     });
   }
 }
 
-/** The stock choice of detector, less its demand for timestamps, which the engine does not need. */
-function detectorForAnyStt(stock: Untyped): Untyped {
+/**
+ * The stock choice of detector for an STT with no timestamps, which the engine does not need, and
+ * for when the application stops taking the turns itself.
+ */
+function detectorDespiteLimits(stock: Untyped): Untyped {
   const able = stock.stt?.capabilities;
-  if (!able || (able.streaming && able.alignedTranscript)) return undefined;
-  const value = { capabilities: { streaming: true, alignedTranscript: 'word' } };
-  return Object.create(stock, { stt: { value } }).resolveInterruptionDetector();
+  const isLimited = able && !(able.streaming && able.alignedTranscript);
+  if (!isLimited && stock.turnDetectionMode !== 'manual') return undefined;
+  const stt = able && { capabilities: { streaming: true, alignedTranscript: 'word' } };
+  const view = Object.create(stock, { stt: { value: stt }, turnDetection: { value: undefined } });
+  return view.resolveInterruptionDetector();
 }
 
 function endpointOf({ baseUrl, apiKey, apiSecret }: Untyped, session: Session): Endpoint {

@@ -3,9 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import contextvars
-import functools
-import itertools
 import logging
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
@@ -14,13 +11,14 @@ from livekit import rtc
 from livekit.agents import AgentFalseInterruptionEvent, AgentSession, stt
 from livekit.agents.voice import SpeechHandle
 
-from bargein import Action, Engine
+from bargein import Action, Engine, InputError
 
 from ._agent import borrow
 from ._driver import Driver
 from ._playback import Playback
 from ._reports import Reports
 from ._settings import Options, settings_for
+from ._transcripts import Transcripts
 
 if TYPE_CHECKING:
     from ._private import Activity
@@ -54,13 +52,12 @@ class Call:
         self.options = options
         self.listeners: list[Callable[[Action], object]] = []
         self.playback = Playback(session)
-        self.held: dict[int, Callable[[], None]] = {}
+        self.transcripts = Transcripts()
         self.steering = False
         self.voiced = False
         self._session = session
         self._reports = Reports(session)
         self._borrowed = contextlib.ExitStack()
-        self._ids = itertools.count(1)
         self._speech: SpeechHandle | None = None
         self._number = 0
         self._on_call = self._has_engine = self._failed = False
@@ -81,6 +78,7 @@ class Call:
     def enter(self, activity: Activity | None) -> None:
         """Another agent takes the call or, with none, the call is over."""
         self._stand_aside()
+        self.step(None)
         self._borrowed.close()
         self._on_call = activity is not None
         if activity is None:
@@ -127,9 +125,9 @@ class Call:
         self.steering = True
         if (step := self.playback.step) is not None:
             self._step_start(step)
-            if self._session.agent_state == "speaking":
+            if self.playback.sounding:
                 self.playout_start()
-        if self._session.user_state == "speaking":
+        if self._activity.hears_caller:
             self.user_start(0)
 
     def _stand_aside(self) -> None:
@@ -139,6 +137,7 @@ class Call:
             self.user_end(0)
             self.turn_decline()
             self.playback.let_go(self._activity)
+            self.transcripts.deliver_released()
             self.steering = False
 
     def _close_engine(self) -> None:
@@ -152,11 +151,11 @@ class Call:
             return
         self._failed, self.steering = True, False
         logger.exception("bargein failed; LiveKit's plain VAD handling takes over this call")
-        held, self.held = self.held, {}
-        repairs = (
+        self.transcripts.release_all()
+        repairs: tuple[Callable[[], None], ...] = (
             lambda: self._activity.hand_back(),
             lambda: self.playback.let_go(self._activity),
-            *held.values(),
+            self.transcripts.deliver_released,
             self._close_engine,
         )
         for repair in repairs:
@@ -186,7 +185,7 @@ class Call:
 
     @_event
     def playout_start(self) -> None:
-        self.playback.sounding = self._heard = self._heard_ever = True
+        self._heard = self._heard_ever = True
         if self.playback.paused:
             self.playback.pause(self._activity)
         if self._speech is not None:
@@ -194,7 +193,8 @@ class Call:
 
     @_event
     def agent_text(self, text: str) -> None:
-        if self._speech is not None:
+        # A piece that the engine refuses costs only the echo guard.
+        with contextlib.suppress(InputError):
             self._driver.send(Engine.agent_text, speech=self._number, text=text)
 
     @_event
@@ -204,6 +204,7 @@ class Call:
             if speech.done() or not speech.allow_interruptions:
                 self.speech_end(speech)
         self.playback.resume(self._activity)
+        self.transcripts.deliver_released()
 
     @_event
     def set_interruptible(self, speech: SpeechHandle) -> None:
@@ -259,14 +260,11 @@ class Call:
             if judged and self._speech is not None and self._heard:
                 self._reports.overlap_end()
 
-    def transcript(self, ev: stt.SpeechEvent, release: Callable[[], None]) -> None:
-        if not self.steering:  # showing its caption can have ended that
-            release()
-            return
-        id = next(self._ids)
-        # The turn that it starts must not inherit the context of whatever causes the release.
-        self.held[id] = functools.partial(contextvars.copy_context().run, release)
-        self._transcript(id, ev)
+    def transcript(self, ev: stt.SpeechEvent, deliver: Callable[[], None]) -> None:
+        if self.steering:
+            self._transcript(self.transcripts.hold(deliver), ev)
+        else:  # showing its caption ended that
+            deliver()
 
     @_event
     def _transcript(self, id: int, ev: stt.SpeechEvent) -> None:
@@ -336,11 +334,14 @@ class Call:
         elif action.type == "verdict":
             self._backchannel = action.kind == "backchannel"
             self._reports.verdict(action, activity, self._driver)
-        elif action.type == "release" and action.transcript in self.held:
-            self.held.pop(action.transcript)()
+        elif action.type == "release":
+            self.transcripts.release(action.transcript)
+            # A reply drafted now would miss the cut speech, which is not yet in the chat history.
+            if not self.playback.is_being_cut:
+                self.transcripts.deliver_released()
         elif action.type == "drop":
-            self.held.pop(action.transcript, None)
-            if action.reason == "backchannel" and not self._talking and not self.held:
+            self.transcripts.drop(action.transcript)
+            if action.reason == "backchannel" and not self._talking and not self.transcripts:
                 self._forget_audio()
 
     def _interrupt(self, number: int, reason: str) -> None:

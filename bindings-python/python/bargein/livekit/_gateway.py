@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import logging
 import re
 from collections.abc import Callable, Sequence
@@ -89,7 +90,7 @@ class GatewayLink:
 
         def closed(status: int | None) -> None:
             self._run(client.closed(now(), connection=connection, status=status))
-            del self._sockets[connection]
+            self._sockets.pop(connection, None)
 
         return _Events(
             opened=guard(lambda: self._run(client.opened(now(), connection=connection))),
@@ -113,28 +114,20 @@ class _Socket:
     def __init__(self, endpoint: Endpoint, events: _Events) -> None:
         self.outbox: asyncio.Queue[str | bytes | None] = asyncio.Queue()
         self._endpoint, self._events = endpoint, events
-        self._writer: asyncio.Task[None] | None = None
-        self._reader = asyncio.create_task(self._read(), name="bargein gateway")
+        self._is_open = False
+        self._task = asyncio.create_task(self._serve(), name="bargein gateway")
 
     def close(self) -> None:
         self.outbox.put_nowait(None)
-        patience = _GOODBYE_SECONDS if self._writer else 0
-        asyncio.get_running_loop().call_later(patience, self._reader.cancel)
+        patience = _GOODBYE_SECONDS if self._is_open else 0
+        asyncio.get_running_loop().call_later(patience, self._task.cancel)
 
-    async def _read(self) -> None:
+    async def _serve(self) -> None:
         status = None
         try:
             url = re.sub("^http", "ws", self._endpoint.base_url) + "/bargein"
             headers = self._endpoint.headers()
-            socket = await http_context.http_session().ws_connect(url, headers=headers)
-            self._writer = asyncio.create_task(self._write(socket), name="bargein gateway writer")
-            try:
-                self._events.opened()
-                async for message in socket:
-                    if message.type is aiohttp.WSMsgType.TEXT:
-                        self._events.message(message.data)
-            finally:
-                self._writer.cancel()
+            await self._talk(await http_context.http_session().ws_connect(url, headers=headers))
         except aiohttp.WSServerHandshakeError as error:
             status = error.status
         except Exception as error:
@@ -143,15 +136,25 @@ class _Socket:
         finally:
             self._events.closed(status)
 
-    async def _write(self, socket: aiohttp.ClientWebSocketResponse[Any]) -> None:
+    async def _talk(self, socket: aiohttp.ClientWebSocketResponse[Any]) -> None:
+        self._is_open = True
+        reader = asyncio.create_task(self._read(socket), name="bargein gateway reader")
         try:
+            self._events.opened()
             while (data := await self.outbox.get()) is not None:
                 if isinstance(data, str):
                     await socket.send_str(data)
                 else:
                     await socket.send_bytes(data)
                     self._events.sent()
-        except (aiohttp.ClientError, OSError):
-            pass  # the reader sees the same failure, and reports it
         finally:
-            await socket.close()
+            reader.cancel()
+            with contextlib.suppress(asyncio.TimeoutError):
+                await asyncio.wait_for(socket.close(), _GOODBYE_SECONDS)
+
+    async def _read(self, socket: aiohttp.ClientWebSocketResponse[Any]) -> None:
+        async for message in socket:
+            if message.type is aiohttp.WSMsgType.TEXT:
+                self._events.message(message.data)
+        self._events.closed(None)
+        self.outbox.put_nowait(None)

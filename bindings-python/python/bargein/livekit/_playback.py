@@ -21,6 +21,11 @@ class Playback:
         """Whether that step has made a sound."""
         self.paused: AudioOutput | None = None
 
+    @property
+    def is_being_cut(self) -> bool:
+        """Whether an interrupted speech still has the output."""
+        return self.step is not None and self.step.interrupted
+
     def pause(self, activity: Activity) -> None:
         if self.paused is None and (output := self._session.output.audio) is not None:
             self.paused = output
@@ -30,12 +35,12 @@ class Playback:
 
     def resume(self, activity: Activity) -> None:
         # An interrupted speech's audio would leak out. The end of its step comes back here.
-        if self.step is None or not self.step.interrupted:
+        if not self.is_being_cut:
             self.let_go(activity)
 
     def let_go(self, activity: Activity) -> None:
         output, self.paused = self.paused, None
         if output is not None:
             output.resume()
-            if self.sounding and self.step is not None and not self.step.interrupted:
+            if self.sounding and self.step is not None and not self.is_being_cut:
                 activity.show_speaking(self.step)

@@ -6,16 +6,16 @@ as the engine steers. To hand a call back, it is enough to stop steering.
 
 from __future__ import annotations
 
+import copy
 import functools
 import inspect
+import pkgutil
 import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from livekit import agents
 from livekit.agents import stt, vad
-from livekit.agents.inference import _utils
-from livekit.agents.voice import agent_activity, audio_recognition
 
 from ._gateway import Endpoint
 from ._hooks import watch, wrap
@@ -25,18 +25,19 @@ if TYPE_CHECKING:
 
 _RELEASES = ("1.8.", "1.9.")
 _MEMBERS = {
-    agents.Agent: "_turn_handling",
-    agents.AgentSession: "_activity _update_agent_state _user_speaking_span",
-    agents.voice.SpeechHandle: "_agent_turn_context _allow_interruptions _cancel",
-    agent_activity.AgentActivity: """
+    "agent.Agent": "_turn_handling",
+    "agent_session.AgentSession": "_activity _update_agent_state _user_speaking_span",
+    "speech_handle.SpeechHandle": "_agent_turn_context _allow_interruptions _cancel",
+    "agent_activity.AgentActivity": """
         _audio_recognition _current_speech _interrupt_by_audio_activity
         _interruption_detection_enabled _interruption_detector _on_metrics_collected
-        _pause_enabled _reconcile_playout_pause _rt_turn_detection_enabled _turn_detection
-        _user_silence_event _user_turn_completed_atask clear_user_turn
+        _pause_enabled _reconcile_playout_pause _resolve_interruption_detection
+        _rt_turn_detection_enabled _turn_detection _user_silence_event
+        _user_turn_completed_atask clear_user_turn
         interruption_by_audio_activity_enabled on_end_of_speech on_end_of_turn
         on_final_transcript on_interim_transcript on_start_of_speech on_vad_inference_done
         realtime_llm_session update_options""",
-    audio_recognition.AudioRecognition: """
+    "audio_recognition.AudioRecognition": """
         _end_of_turn_task _on_end_of_agent_speech _on_start_of_agent_speech _process_stt_event
         _push_audio _user_turn_committed""",
 }
@@ -48,19 +49,15 @@ _TEXT = (
 
 
 def check_release() -> None:
-    missing = [
-        f"{cls.__name__}.{name}"
-        for cls, names in _MEMBERS.items()
-        for name in names.split()
-        if not hasattr(cls, name)
-        and name not in inspect.unwrap(vars(cls)["__init__"]).__code__.co_names
-    ]
-    if missing or not agents.__version__.startswith(_RELEASES):
-        supported = " and ".join(f"{release}x" for release in _RELEASES)
-        lack = f", which lacks {', '.join(missing)}" if missing else ""
-        raise RuntimeError(
-            f"bargein supports livekit-agents {supported}, not {agents.__version__}{lack}"
-        )
+    supported = " and ".join(f"{release}x" for release in _RELEASES)
+    refusal = f"bargein supports livekit-agents {supported}, not {agents.__version__}"
+    if not agents.__version__.startswith(_RELEASES):
+        raise RuntimeError(refusal)
+    for path, names in _MEMBERS.items():
+        cls = pkgutil.resolve_name(f"livekit.agents.voice.{path}")
+        fields = inspect.unwrap(cls.__init__).__code__.co_names
+        if missing := [n for n in names.split() if not hasattr(cls, n) and n not in fields]:
+            raise RuntimeError(f"{refusal}, whose {cls.__name__} lacks {', '.join(missing)}")
 
 
 def watch_session(session: Any, call: Call) -> None:
@@ -79,12 +76,13 @@ class Activity:
     """One agent's time on the call."""
 
     def __init__(self, stock: Any, call: Call) -> None:
-        self._stock, self._call, self._releasing = stock, call, False
+        self._stock, self._call, self._delivering = stock, call, False
         self.agent: agents.Agent = stock.agent
+        self.hears_caller = False
         self.overrides: dict[str, Any] = stock.agent._turn_handling.get("interruption") or {}
         # The stock detector has not connected yet. It only tells where the gateway is.
-        detector, stock._interruption_detector = stock._interruption_detector, None
-        stock._interruption_detection_enabled = False
+        detector = stock._interruption_detector or _detector_for_later(stock)
+        stock._interruption_detector, stock._interruption_detection_enabled = None, False
         self.endpoint = detector and _endpoint(detector._opts)
         stock._bargein = self
         self._mute_decisions()
@@ -171,7 +169,7 @@ class Activity:
                 resume(speech)
 
         def caption_once(caption: Callable[..., None], *args: Any, **kwargs: Any) -> None:
-            if not self._releasing:
+            if not self._delivering:
                 caption(*args, **kwargs)
 
         wrap(stock, "on_interim_transcript")(caption_once)
@@ -185,6 +183,7 @@ class Activity:
             start(ev, **kwargs)
             # An STT announces an onset late, often after the VAD has seen the end.
             if ev or not self.has_vad:
+                self.hears_caller = True
                 call.user_start((ev.speech_duration + ev.inference_duration) * 1000 if ev else 0)
 
         @wrap(stock, "on_vad_inference_done")
@@ -195,6 +194,7 @@ class Activity:
 
         @wrap(stock, "on_end_of_speech")
         def _(end: Callable[..., None], ev: vad.VADEvent | None, **kwargs: Any) -> None:
+            self.hears_caller = False
             call.user_end((ev.silence_duration + ev.inference_duration) * 1000 if ev else 0)
             end(ev, **kwargs)
 
@@ -209,7 +209,7 @@ class Activity:
 
         @wrap(stock, "clear_user_turn")
         def _(clear: Callable[[], None]) -> None:
-            call.held.clear()
+            call.transcripts.clear()
             clear()
 
         @wrap(stock, "update_options")
@@ -224,6 +224,7 @@ class Activity:
         @wrap(recognition, "_on_start_of_agent_speech")
         def _(note: Callable[..., None], **kwargs: Any) -> None:
             note(**kwargs)
+            call.playback.sounding = True
             call.playout_start()
 
         @wrap(recognition, "_push_audio")
@@ -245,12 +246,12 @@ class Activity:
                 process(ev)
             elif not ev.alternatives[0].text:
                 process(ev)
-                call.transcript(ev, release=lambda: None)
+                call.transcript(ev, deliver=lambda: None)
             else:
                 final = ev.type == stt.SpeechEventType.FINAL_TRANSCRIPT
                 caption = stock.on_final_transcript if final else stock.on_interim_transcript
                 caption(ev, speaking=None)
-                call.transcript(ev, release=functools.partial(self._release, process, ev))
+                call.transcript(ev, deliver=functools.partial(self._deliver, process, ev))
 
         def on_decision(task: Any) -> None:
             def settle(_: object) -> None:
@@ -263,15 +264,26 @@ class Activity:
 
         watch(recognition, "_end_of_turn_task", on_decision)
 
-    def _release(self, process: Callable[[stt.SpeechEvent], None], ev: stt.SpeechEvent) -> None:
-        self._releasing = True
+    def _deliver(self, process: Callable[[stt.SpeechEvent], None], ev: stt.SpeechEvent) -> None:
+        self._delivering = True
         try:
             process(ev)
         finally:
-            self._releasing = False
+            self._delivering = False
+
+
+def _detector_for_later(stock: Any) -> Any:
+    """The stock choice of detector for when the application stops taking the turns itself."""
+    if stock._turn_detection != "manual":
+        return None
+    view = copy.copy(stock)
+    view._turn_detection = None
+    return view._resolve_interruption_detection()
 
 
 def _endpoint(options: Any) -> Endpoint:
+    from livekit.agents.inference import _utils  # only now is the release known to have it
+
     def headers() -> dict[str, str]:
         token = _utils.create_access_token(options.api_key, options.api_secret)
         return {**_utils.get_inference_headers(), "Authorization": f"Bearer {token}"}

@@ -1,0 +1,39 @@
+"""One call's script, clock and timeline."""
+
+import asyncio
+import contextvars
+import math
+import time
+
+ANSWER = {"name": "answer", "say": 0.5}  # the reply to any turn that has no step of its own
+
+current_call = contextvars.ContextVar("call", default=None)
+
+
+class Call:
+    def __init__(self, name, script):
+        self.name = name
+        self.script = script
+        self.steps = [*script["agent"], ANSWER]
+        self.transcripts = list(script.get("transcripts", []))
+        self.mic = {"rate": 24000, "channels": 1, **script.get("mic", {})}
+        self.zero = math.inf
+        self.begun = asyncio.Event()
+        self.events = []
+        self.actions = []
+
+    def begin(self):
+        if not self.begun.is_set():
+            self.zero = time.time()
+            self.begun.set()
+
+    def now(self):
+        return time.time() - self.zero
+
+    def note(self, event, **fields):
+        self.events.append({"t": time.time(), "event": event, **fields})
+
+    def timeline(self):
+        zero = min(self.zero, time.time())
+        events = [{**event, "t": round(event["t"] - zero, 3)} for event in self.events]
+        return {"events": events, "actions": self.actions}

@@ -1,0 +1,24 @@
+"""An event loop whose clock runs only while it waits, so a busy machine cannot make a call late."""
+
+import asyncio
+import selectors
+import time
+
+
+class SteadySelector(selectors.DefaultSelector):
+    now = 0.0
+
+    def select(self, timeout=None):
+        began = time.monotonic()
+        ready = super().select(timeout)
+        waited = time.monotonic() - began
+        self.now += waited if timeout is None else min(waited, timeout)
+        return ready
+
+
+def run(main):
+    selector, epoch = SteadySelector(), time.time()
+    loop = asyncio.SelectorEventLoop(selector)
+    loop.time = lambda: selector.now
+    time.time = lambda: epoch + selector.now
+    loop.run_until_complete(main)

@@ -53,7 +53,8 @@ impl Overlap {
 
     fn parse(line: &[u8]) -> Result<Self> {
         let overlap: Self = serde_json::from_slice(line)
-            .map_err(|error| anyhow!(error.to_string().replace(" line 1 column", " column")))?;
+            .map_err(|error| anyhow!(error.to_string().replace(" line 1 column", " column")))
+            .context("not a labelled overlap")?;
         ensure!(!overlap.words.is_empty(), "words is empty");
         for Word { start, end, text } in &overlap.words {
             ensure!(

@@ -1,28 +1,33 @@
 //! An audio file, read 10 ms at a time.
 
+mod codec;
+
 use std::fs::File;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use bargein::{Frame, Samples};
-use symphonia::core::codecs::audio::AudioDecoder;
 use symphonia::core::errors::Error;
 use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::MediaSourceStream;
 
+use self::codec::Codec;
 use crate::terminal::{clock, warn};
 
-pub const FRAME_MS: f64 = 10.0;
+const FRAME_MS: f64 = 10.0;
 const FRAMES_A_SECOND: u64 = 100;
+/// Codecs pad and trim by less than this.
+const SLACK_MS: f64 = 60.0;
+const MAX_GAP_MS: f64 = 60_000.0;
 
 pub struct Recording {
     path: PathBuf,
     format: Box<dyn FormatReader>,
-    decoder: Box<dyn AudioDecoder>,
+    codec: Codec,
     track: u32,
-    rate: u32,
-    channels: usize,
+    /// Where the next packet starts, unless some are lost.
+    next_start: Option<i64>,
     /// Samples a channel, if the file says.
     stated_len: Option<u64>,
     /// Interleaved samples, of which the first `taken` have been handed out.
@@ -49,28 +54,22 @@ impl Recording {
     }
 
     fn probe(path: &Path) -> Result<Self> {
+        const UNREADABLE: &str = "cannot read it as WAV, FLAC, MP3 or Ogg audio";
         let source = MediaSourceStream::new(Box::new(File::open(path)?), Default::default());
         let format = symphonia::default::get_probe()
             .probe(&Default::default(), source, Default::default(), Default::default())
-            .context("cannot read it as WAV, FLAC, MP3 or Ogg Vorbis audio")?;
-        let track = format.default_track(TrackType::Audio).context("it has no audio track")?;
-        let unknown_codec = || anyhow!("its codec is not supported; convert it to WAV or FLAC");
-        let codec =
-            track.codec_params.as_ref().and_then(|p| p.audio()).ok_or_else(unknown_codec)?;
-        let decoder = symphonia::default::get_codecs()
-            .make_audio_decoder(codec, &Default::default())
-            .with_context(unknown_codec)?;
-        let rate = codec.sample_rate.unwrap_or(0);
-        let channels = codec.channels.as_ref().map_or(0, |channels| channels.count());
-        Frame::new(Samples::Silence(0), rate, channels as u32)?;
+            .context(UNREADABLE)?;
+        let track = format.default_track(TrackType::Audio).context(UNREADABLE)?;
+        let parameters = track.codec_params.as_ref().and_then(|all| all.audio());
+        let codec = Codec::new(parameters.context(UNREADABLE)?).context(UNREADABLE)?;
+        Frame::new(Samples::Silence(0), codec.rate, codec.channels as u32)?;
         Ok(Self {
             path: path.into(),
             track: track.id,
             stated_len: track.num_frames,
             format,
-            decoder,
-            rate,
-            channels,
+            codec,
+            next_start: None,
             decoded: Vec::new(),
             taken: 0,
             frames: 0,
@@ -81,11 +80,11 @@ impl Recording {
     }
 
     pub fn rate(&self) -> u32 {
-        self.rate
+        self.codec.rate
     }
 
     pub fn channels(&self) -> usize {
-        self.channels
+        self.codec.channels
     }
 
     pub fn stated_ms(&self) -> Option<f64> {
@@ -95,8 +94,10 @@ impl Recording {
     /// The next frame, if there is one that ends by `limit_ms`. The last may be short.
     pub fn next_until(&mut self, limit_ms: f64) -> Result<Option<Piece<'_>>> {
         // At 22.05 kHz a frame is no whole number of samples, so each end is worked out afresh.
-        let wanted = ((self.frames + 1) * u64::from(self.rate) / FRAMES_A_SECOND) - self.position;
-        let available = |this: &Self| ((this.decoded.len() - this.taken) / this.channels) as u64;
+        let wanted =
+            ((self.frames + 1) * u64::from(self.codec.rate) / FRAMES_A_SECOND) - self.position;
+        let available =
+            |this: &Self| ((this.decoded.len() - this.taken) / this.codec.channels) as u64;
         while available(self) < wanted && !self.has_ended {
             self.decode().with_context(|| self.place())?;
         }
@@ -108,59 +109,68 @@ impl Recording {
         if len == 0 || end_ms > limit_ms {
             return Ok(None);
         }
-        let samples = &self.decoded[self.taken..][..len as usize * self.channels];
+        let samples = &self.decoded[self.taken..][..len as usize * self.codec.channels];
         self.taken += samples.len();
         (self.frames, self.position) = (self.frames + 1, self.position + len);
-        let frame = Frame::new(Samples::S16(samples), self.rate, self.channels as u32)?;
+        let frame = Frame::new(Samples::S16(samples), self.codec.rate, self.codec.channels as u32)?;
         Ok(Some(Piece { end_ms, samples, frame }))
     }
 
+    /// Silence stands in for damaged audio, so that all later times stay right.
     fn decode(&mut self) -> Result<()> {
         self.decoded.drain(..std::mem::take(&mut self.taken));
         let packet = match self.format.next_packet() {
             Ok(Some(packet)) if packet.track_id != self.track => return Ok(()),
             Ok(Some(packet)) => packet,
-            Ok(None) => {
-                self.has_ended = true;
-                return Ok(());
-            }
+            Ok(None) => return self.end(false),
             Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => {
-                warn(format_args!("{}: the audio ends sooner than its header says", self.place()));
-                self.has_ended = true;
-                return Ok(());
+                // A WAV file that was written to a pipe states no length, and always ends so.
+                return self.end(self.stated_len.is_some());
             }
-            Err(Error::ResetRequired) => bail!("a second stream starts; convert it to WAV or FLAC"),
-            Err(error) => bail!(error),
+            Err(error) => bail!(fatal(error)),
         };
-        let kept = self.decoded.len();
-        match self.decoder.decode(&packet) {
-            Ok(audio) => {
-                let is_same =
-                    audio.spec().rate() == self.rate && audio.num_planes() == self.channels;
-                ensure!(is_same, "the rate or the channels change; convert it to WAV or FLAC");
-                self.decoded.resize(kept + audio.samples_interleaved(), 0);
-                audio.copy_to_slice_interleaved(&mut self.decoded[kept..]);
-            }
-            // Silence in its place keeps all later times right.
-            Err(error @ (Error::DecodeError(_) | Error::IoError(_))) => {
-                if !std::mem::replace(&mut self.is_damaged, true) {
-                    warn(format_args!(
-                        "{}: damaged audio counts as silence: {error}",
-                        self.place()
-                    ));
-                }
-                self.decoded.resize(kept + packet.dur.get() as usize * self.channels, 0);
-            }
-            Err(error) => bail!(error),
+        let start = packet.pts.get().saturating_add_unsigned(packet.trim_start.get());
+        let expected = self.next_start.replace(start.saturating_add_unsigned(packet.dur.get()));
+        let skipped = start.saturating_sub(expected.unwrap_or(start)).max(0) as u64;
+        if self.ms(skipped) > SLACK_MS {
+            self.fill_in(skipped)?;
+        }
+        match self.codec.decode(&packet, &mut self.decoded) {
+            Err(Error::DecodeError(_) | Error::IoError(_)) => self.fill_in(packet.dur.get()),
+            other => other.map_err(fatal),
+        }
+    }
+
+    fn fill_in(&mut self, len: u64) -> Result<()> {
+        ensure!(self.ms(len) <= MAX_GAP_MS, "the audio skips {}", clock(self.ms(len)));
+        if !std::mem::replace(&mut self.is_damaged, true) {
+            warn(format_args!("{}: damaged or missing audio counts as silence", self.place()));
+        }
+        self.decoded.resize(self.decoded.len() + len as usize * self.codec.channels, 0);
+        Ok(())
+    }
+
+    fn end(&mut self, is_cut_off: bool) -> Result<()> {
+        self.has_ended = true;
+        let found_ms = self.ms(self.position);
+        if is_cut_off || self.stated_ms().is_some_and(|stated_ms| stated_ms > found_ms + SLACK_MS) {
+            warn(format_args!("{}: there is less audio than its header says", self.place()));
         }
         Ok(())
     }
 
     fn ms(&self, samples: u64) -> f64 {
-        samples as f64 * 1000.0 / f64::from(self.rate)
+        samples as f64 * 1000.0 / f64::from(self.codec.rate)
     }
 
     fn place(&self) -> String {
         format!("{} at {}", self.path.display(), clock(self.ms(self.position)))
+    }
+}
+
+fn fatal(error: Error) -> anyhow::Error {
+    match error {
+        Error::ResetRequired => anyhow!("the audio's format changes; convert it to WAV or FLAC"),
+        other => other.into(),
     }
 }

@@ -1,0 +1,163 @@
+use std::fs;
+use std::io::Cursor;
+
+use hound::{SampleFormat, WavReader, WavSpec, WavWriter};
+
+use crate::{EXAMPLE, Folder};
+
+const CLIPS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/audio");
+const FALSE_THEN_REAL: [(f64, &str); 4] = [
+    (6100.0, "pause length"),
+    (8500.0, "resume false_interruption"),
+    (11_520.0, "pause length"),
+    (15_100.0, "interrupt turn_commit"),
+];
+
+/// The example's caller and agent, at 8 kHz.
+fn voices() -> (Vec<i16>, Vec<i16>) {
+    let all: Vec<i16> = WavReader::open(EXAMPLE).unwrap().into_samples().flatten().collect();
+    all.chunks(2).map(|pair| (pair[0], pair[1])).unzip()
+}
+
+fn wav_as<S: hound::Sample>(channels: &[&[i16]], spec: WavSpec, convert: fn(i16) -> S) -> Vec<u8> {
+    let mut file = Cursor::new(Vec::new());
+    let mut writer = WavWriter::new(&mut file, spec).unwrap();
+    for index in 0..channels[0].len() {
+        for channel in channels {
+            writer.write_sample(convert(channel.get(index).copied().unwrap_or(0))).unwrap();
+        }
+    }
+    writer.finalize().unwrap();
+    file.into_inner()
+}
+
+fn spec(channels: usize, bits_per_sample: u16, sample_format: SampleFormat) -> WavSpec {
+    WavSpec { channels: channels as u16, sample_rate: 8000, bits_per_sample, sample_format }
+}
+
+fn call(channels: &[&[i16]]) -> Folder {
+    let spec = spec(channels.len(), 16, SampleFormat::Int);
+    Folder::new().with("call.wav", wav_as(channels, spec, |sample| sample))
+}
+
+#[test]
+fn the_example_has_one_of_each_outcome() {
+    Folder::new().run(&["analyze", EXAMPLE]).clean().prints(&[
+        "0:02.6",
+        "Backchannel",
+        "play on",
+        "0:05.6",
+        "False interruption",
+        "pause",
+        "resume",
+        "0:11.0",
+        "Interruption",
+        "pause",
+        "interrupt The caller talked for long enough",
+        "Interruptions 1",
+        "False interruptions 1",
+        "Backchannels 1",
+        "Other overlaps 0",
+    ]);
+}
+
+#[test]
+fn a_flag_says_which_channel_is_the_caller() {
+    let (caller, agent) = voices();
+    let run = call(&[&agent, &caller]).run(&["analyze", "call.wav", "--caller", "right", "--json"]);
+    run.clean().controls(150.0, &FALSE_THEN_REAL);
+}
+
+#[test]
+fn a_mono_file_has_an_agent_that_starts_again_after_each_interruption() {
+    let objection = &voices().0[80_000..];
+    let run = call(&[&objection.repeat(2)]).run(&["analyze", "call.wav"]);
+    run.clean().prints(&["never stops", "Interruptions 2", "False interruptions 0"]);
+}
+
+#[test]
+fn a_monologue_longer_than_the_engine_waits_is_an_interruption() {
+    let phrase = &voices().0[88_000..102_000];
+    let run = call(&[&phrase.repeat(5)]).run(&["analyze", "call.wav", "--max-wait-ms", "4000"]);
+    run.prints(&["Interruptions 1", "False interruptions 0"]);
+}
+
+#[test]
+fn a_short_sound_that_the_recorded_agent_gave_way_to_took_the_turn() {
+    let (caller, agent) = voices();
+    let run = call(&[&caller[..80_000], &agent[..52_000]]).run(&["analyze", "call.wav"]);
+    run.prints(&["0:05.6", "Interruption", "interrupt The recorded agent fell silent"]);
+}
+
+#[test]
+fn an_answer_straight_after_the_agent_is_no_overlap() {
+    let (caller, agent) = voices();
+    let run =
+        call(&[&caller[64_000..], &agent[64_000..86_400]]).run(&["analyze", "call.wav", "--json"]);
+    assert_eq!(run.clean().out, "");
+}
+
+#[test]
+fn settings_are_flags() {
+    let folder = Folder::new();
+    let clip = format!("{CLIPS}/clip.flac");
+    let run = |flags: &[&str]| folder.run(&[&["analyze", &clip, "--json"], flags].concat());
+    run(&["--can-pause", "false"]).controls(100.0, &[(1500.0, "interrupt length")]);
+    run(&["--classifier=duration", "--min_duration_ms=900"]).controls(0.0, &[]);
+    run(&["--sensitivity", "2"]).fails("sensitivity must be a number from 0 to 1, not 2");
+    run(&["--vad", "host"]).fails("--vad must be builtin");
+
+    let help = folder.run(&["analyze", "--help"]).out;
+    for info in bargein::Settings::ALL {
+        assert!(help.contains(&format!("--{} <", info.name.replace('_', "-"))), "{}", info.name);
+    }
+}
+
+#[test]
+fn each_format_gives_the_same_decisions() {
+    let (caller, agent) = voices();
+    let both = [&caller[36_800..72_000], &agent[36_800..72_000]];
+    let folder = Folder::new()
+        .with(
+            "f32.wav",
+            wav_as(&both, spec(2, 32, SampleFormat::Float), |s| f32::from(s) / 32768.0),
+        )
+        .with("s24.wav", wav_as(&both, spec(2, 24, SampleFormat::Int), |s| i32::from(s) << 8));
+    let clips = ["mulaw.wav", "adpcm.wav", "clip.flac", "clip.mp3", "vorbis.ogg", "opus.ogg"];
+    let clips = clips.map(|name| format!("{CLIPS}/{name}"));
+    for file in clips.iter().map(String::as_str).chain(["f32.wav", "s24.wav"]) {
+        println!("{file}");
+        let expected = [(1500.0, "pause length"), (3900.0, "resume false_interruption")];
+        folder.run(&["analyze", file, "--json"]).clean().controls(120.0, &expected);
+    }
+}
+
+#[test]
+fn damage_is_reported_and_moves_no_later_time() {
+    let mut flac = fs::read(format!("{CLIPS}/clip.flac")).unwrap();
+    let middle = flac.len() * 6 / 10;
+    flac[middle..middle + 3000].fill(0);
+    let run = Folder::new().with("call.flac", flac).run(&["analyze", "call.flac", "--json"]);
+    run.warns("call.flac at 0:0")
+        .controls(120.0, &[(1500.0, "pause length"), (3900.0, "resume false_interruption")]);
+}
+
+#[test]
+fn a_file_that_is_cut_short_is_read_up_to_there() {
+    let folder = Folder::new().with("call.wav", &fs::read(EXAMPLE).unwrap()[..160_001]);
+    let run = folder.run(&["analyze", "call.wav"]).prints(&["Backchannels 1"]);
+    assert!(run.warns("call.wav at 0:04.9").err.contains("less audio than its header says"));
+}
+
+#[test]
+fn a_recording_that_is_not_two_voices_apart_is_called_out() {
+    let agent = &voices().1[..16_000];
+    let run = |channels: &[&[i16]]| call(channels).run(&["analyze", "call.wav"]);
+    run(&[agent, agent]).warns("call.wav: both channels hold the same sound");
+    run(&[agent, &[]]).warns("call.wav: there is no speech on the agent's channel");
+    run(&[agent, agent, agent]).fails("call.wav: it has 3 channels");
+    run(&[&[]]).fails("call.wav: it holds no audio");
+    let folder = Folder::new().with("notes.txt", "not audio");
+    folder.run(&["analyze", "notes.txt"]).fails("notes.txt: cannot read it as WAV");
+    folder.run(&["analyze", "gone.wav"]).fails("gone.wav: ");
+}

@@ -1,0 +1,183 @@
+// The page that --html writes, in headless Chromium. CHROMIUM and BARGEIN name the two programs.
+
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { after, before, test } from 'node:test';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { chromium } from 'playwright-core';
+
+const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+const BARGEIN = process.env.BARGEIN ?? inRepository('target/debug/bargein');
+const SAMPLE = inRepository('tests/logs/format-1.jsonl');
+const EXAMPLE = inRepository('examples/call.wav');
+
+const folder = mkdtempSync(join(tmpdir(), 'bargein-page-'));
+let browser;
+
+before(async () => {
+  const onPath = () => execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
+  browser = await chromium.launch({
+    executablePath: process.env.CHROMIUM ?? onPath(),
+    args: [
+      '--disable-gpu',
+      '--disable-quic',
+      '--disable-background-networking',
+      '--disable-component-update',
+      '--disable-sync',
+    ],
+  });
+});
+
+after(async () => {
+  await browser?.close();
+  rmSync(folder, { recursive: true });
+});
+
+function writeLog(name, header, events) {
+  const lines = [{ bargein: 1, ...header }, ...events].map((line) => `${JSON.stringify(line)}\n`);
+  writeFileSync(join(folder, name), lines.join(''));
+  return join(folder, name);
+}
+
+/** Opens the page of a command. The test fails if the page throws or asks for anything. */
+async function open(t, args, { prepare, ...options } = {}) {
+  const file = join(folder, 'call.html');
+  execFileSync(BARGEIN, [...args, '--html', file], { stdio: 'ignore' });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 860 }, ...options });
+  const trouble = [];
+  page.on('pageerror', (error) => trouble.push(error));
+  page.on('console', (message) => trouble.push(message.text()));
+  page.on('request', (request) => request.isNavigationRequest() || trouble.push(request.url()));
+  t.after(async () => {
+    await page.close();
+    assert.deepEqual(trouble, []);
+  });
+  if (prepare) await page.addInitScript(prepare);
+  await page.goto(pathToFileURL(file).href);
+  return page;
+}
+
+const squeeze = (text) => text.replace(/\s+/g, ' ');
+const textOf = async (page, selector) => squeeze(await page.innerText(selector));
+const picture = (page) => page.$eval('#lanes', (canvas) => canvas.toDataURL());
+const drawn = (page) => page.evaluate(() => new Promise(requestAnimationFrame));
+
+async function press(page, keys) {
+  for (const key of keys) await page.keyboard.press(key);
+  await drawn(page);
+}
+
+test('it sums the call up, and explains each pause and its end', async (t) => {
+  const page = await open(t, ['replay', SAMPLE]);
+  assert.match(
+    await textOf(page, '#summary'),
+    /^Interruptions 1 .*False interruptions 1 .*Backchannels 2 .*silence 0.36 s .*pauses 2.39 s/,
+  );
+  const [backchannel, cough, objection] = (await page.locator('#decisions li').allInnerTexts()).map(
+    squeeze,
+  );
+  assert.match(backchannel, /^0:02.20 Backchannel .* drop “Mm-hm.” It was no interruption/);
+  assert.match(cough, /pause The external classifier heard .* resume The caller stayed quiet for/);
+  assert.match(objection, /pause The external .* interrupt The final transcript .* release “Sorry/);
+  assert.equal(await page.isVisible('#play'), false);
+});
+
+test('the keyboard steps through decisions, moves and zooms', async (t) => {
+  const page = await open(t, ['replay', SAMPLE]);
+  await press(page, 'nnnp');
+  assert.match(await textOf(page, '[aria-current]'), /^0:06.00 False interruption/);
+  assert.match(await textOf(page, '#clock'), /^0:06.00 /);
+  const whole = await picture(page);
+  await press(page, '++');
+  assert.notEqual(await picture(page), whole);
+  await press(page, '0');
+  assert.equal(await picture(page), whole);
+  await press(page, ['Tab', 'Enter']);
+  assert.match(await textOf(page, '[aria-current]'), /^0:12.20 Interruption/);
+  await press(page, ['End']);
+  assert.equal(await textOf(page, '#clock'), '0:26.80 / 0:26.80');
+});
+
+test('a pause in its lane explains itself, and a click picks it', async (t) => {
+  const page = await open(t, ['replay', SAMPLE]);
+  const { width, height } = await page.locator('#lanes').boundingBox();
+  const position = { x: (width * 7.5) / 27.3, y: height - 20 };
+  await page.hover('#lanes', { position });
+  assert.match(await textOf(page, '#tip'), /^Paused for 2.39 s, then resume/);
+  await page.click('#lanes', { position });
+  assert.match(await textOf(page, '[aria-current]'), /^0:06.00/);
+});
+
+test('it follows a change to dark mode, in the lanes too', async (t) => {
+  const page = await open(t, ['replay', SAMPLE], { colorScheme: 'light' });
+  const light = await picture(page);
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await page.waitForFunction((was) => document.querySelector('#lanes').toDataURL() !== was, light);
+  const background = await page.$eval('body', (body) => getComputedStyle(body).backgroundColor);
+  assert.ok(
+    background.match(/\d+/g).every((level) => level < 40),
+    background,
+  );
+});
+
+test("a caller's words stay text", async (t) => {
+  const text = '<!--<script></script><img src=x onerror="throw 1"> &amp; $& \u2028 no';
+  const log = writeLog('<b>.jsonl', {}, [
+    { t: 0, type: 'playout_start', speech: 1 },
+    { t: 0, type: 'agent_text', speech: 1, text },
+    { t: 900, type: 'transcript', id: 1, text, is_final: true },
+  ]);
+  const page = await open(t, ['replay', log]);
+  assert.ok((await page.textContent('#decisions')).includes(`“${text}”`));
+  assert.equal(await page.textContent('h1'), log);
+  assert.equal(await page.locator('img, h1 *').count(), 0);
+});
+
+function notePlayedSound() {
+  const start = AudioBufferSourceNode.prototype.start;
+  AudioBufferSourceNode.prototype.start = function (when, offset) {
+    const samples = this.buffer.getChannelData(0);
+    window.played ??= { offset, firstSound: samples.findIndex((s) => Math.abs(s) > 0.02) / 8000 };
+    start.call(this, when, offset);
+  };
+}
+
+test('a recording plays from just before the picked decision', async (t) => {
+  const page = await open(t, ['analyze', EXAMPLE], { prepare: notePlayedSound });
+  await press(page, 'n ');
+  assert.equal(await page.textContent('#play'), 'Stop');
+  const { offset, firstSound } = await page.evaluate(() => window.played);
+  assert.ok(Math.abs(offset - 1.64) < 0.05 && Math.abs(firstSound - 0.4) < 0.05);
+  await page.waitForFunction(() => document.querySelector('#clock').value.startsWith('0:02'));
+  await press(page, ' ');
+  assert.equal(await page.textContent('#play'), 'Play');
+});
+
+test("a log's audio is played if it is beside the log, and done without if not", async (t) => {
+  const log = writeLog('heard.jsonl', { playback: 'heard.wav' }, [{ t: 5e6, type: 'tick' }]);
+  assert.equal(await (await open(t, ['replay', log])).isVisible('#play'), false);
+  copyFileSync(EXAMPLE, join(folder, 'heard.wav'));
+  const page = await open(t, ['replay', log]);
+  assert.equal(await page.isVisible('#play'), true);
+  assert.equal(await textOf(page, '#clock'), '0:00.00 / 0:16.39');
+});
+
+test('an hour of a busy call is all there, with only what is in sight laid out', async (t) => {
+  const events = Array.from({ length: 900 }, (_, n) => [
+    { t: n * 4000, type: 'playout_start', speech: n },
+    { t: n * 4000 + 1000, type: 'user_start' },
+    { t: n * 4000 + 3000, type: 'user_end' },
+    { t: n * 4000 + 3500, type: 'transcript', id: n, text: `number ${n}`, is_final: true },
+  ]);
+  const page = await open(t, ['replay', writeLog('hour.jsonl', {}, events.flat())]);
+  const last = page.locator('#decisions button').last();
+  assert.equal(
+    await last.evaluate((row) => row.checkVisibility({ contentVisibilityAuto: true })),
+    false,
+  );
+  await press(page, ['0', 'End', 'p']);
+  assert.match(await page.textContent('[aria-current]'), /^59:57.00Interruption “number 899”/);
+});

@@ -11,4 +11,4 @@ fuzz: $(FUZZ_TARGETS)
 $(FUZZ_TARGETS): fuzz-%:
 	mkdir -p fuzz/corpus/$*
 	cargo +nightly fuzz run $* fuzz/corpus/$* $(wildcard fuzz/seeds/$*) -- \
-	    -max_total_time=$(SECONDS_EACH) -timeout=30 -dict=fuzz/words.dict -print_final_stats=1
+	    -max_total_time=$(SECONDS_EACH) -timeout=30 -len_control=0 -dict=fuzz/words.dict

@@ -71,7 +71,11 @@ pub unsafe extern "C" fn bargein_set_log_callback(
             _ if callback.is_none() => LevelFilter::OFF,
             Some(&(_, level)) => level.into(),
             None => {
-                return Err(Error::invalid_argument("max_level", "one of BARGEIN_LOG_*", max_level));
+                return Err(Error::invalid_argument(
+                    "max_level",
+                    "one of BARGEIN_LOG_*",
+                    max_level,
+                ));
             }
         };
         let mut listener = LISTENER.lock();

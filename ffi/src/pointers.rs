@@ -6,7 +6,7 @@ use bargein::limits::MAX_TEXT_BYTES;
 use bargein::{Error, Result};
 
 pub(crate) fn required<T>(name: &'static str, pointer: Option<T>) -> Result<T> {
-    pointer.ok_or_else(|| Error::NullPointer { name })
+    pointer.ok_or(Error::NullPointer { name })
 }
 
 /// `len` items, of `limit` at most. With none, the pointer may be null.

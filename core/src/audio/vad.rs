@@ -8,7 +8,7 @@ use crate::Event;
 /// The built-in voice activity detector: finds utterances in the caller's audio.
 ///
 /// An utterance starts after about 50 ms of voice, and ends after about 250 ms without. Steady sound
-/// is not voice: hum, hiss or a tone that sets in makes an utterance of 350 ms at most, once.
+/// is not voice: hum, hiss or a tone that sets in makes an utterance of up to about 350 ms, once.
 pub struct Vad {
     resampler: Resampler,
     voicing: Box<Voicing>,

@@ -26,7 +26,7 @@ def load_calls():
 
 CALLS = load_calls()
 RUNNERS = {
-    "python": [os.environ.get("LIVEKIT_PYTHON", sys.executable), HERE / "python/play.py"],
+    "python": [sys.executable, HERE / "python/play.py"],
     "esm": ["node", HERE / "node/play.mjs"],
     "commonjs": ["node", HERE / "node/play.mjs"],
 }

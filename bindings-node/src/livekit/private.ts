@@ -148,16 +148,16 @@ export class Activity {
     const call = this.#call;
     if (speech && !hooked.has(speech)) {
       hooked.add(speech);
-      speech.addDoneCallback(() => call.speechEnd(speech));
-      watch(speech, '_allowInterruptions', () => call.setInterruptible(speech));
+      speech.addDoneCallback(() => call.speeches.end(speech));
+      watch(speech, '_allowInterruptions', () => call.speeches.setInterruptible(speech));
       wrap(speech, '_cancel', (cancel) => {
         cancel();
         call.playback.discard(speech);
-        call.speechEnd(speech);
+        call.speeches.end(speech);
         return speech;
       });
     }
-    call.step(speech);
+    call.speeches.step(speech);
   }
 
   #muteDecisions(): void {
@@ -185,23 +185,23 @@ export class Activity {
       // An STT announces an onset late, often after the VAD has seen the end.
       if (this.#fromStt && this.hasVad) return;
       this.hearsCaller = true;
-      call.userStart(ev.speechDuration + ev.inferenceDuration);
+      call.caller.userStart(ev.speechDuration + ev.inferenceDuration);
     });
     wrap(stock, 'onVADInferenceDone', (tick, ev) => {
       tick(ev);
       const voiced = !ev.rawAccumulatedSilence;
-      if (ev.speaking && call.voiced !== voiced) call.voice(voiced);
+      if (ev.speaking && call.caller.voiced !== voiced) call.caller.voice(voiced);
     });
     wrap(stock, 'onEndOfSpeech', (end, ev) => {
       this.hearsCaller = false;
-      call.userEnd(ev ? ev.silenceDuration + ev.inferenceDuration : 0);
+      call.caller.userEnd(ev ? ev.silenceDuration + ev.inferenceDuration : 0);
       end(ev);
     });
     wrap(stock, 'onEndOfTurn', async (accept, info) => {
-      if (call.refusesTurn()) return false;
+      if (call.caller.refusesTurn()) return false;
       const lastReply = stock._userTurnCompletedTask;
       const accepted = accept(info); // a promise, but the decision is already made
-      if (stock._userTurnCompletedTask !== lastReply && !info.skipReply) call.turnCommit();
+      if (stock._userTurnCompletedTask !== lastReply && !info.skipReply) call.caller.turnCommit();
       return accepted;
     });
     wrap(stock, 'clearUserTurn', (clear) => {
@@ -220,12 +220,12 @@ export class Activity {
     wrap(recognition, 'onStartOfAgentSpeech', (note, startedAt) => {
       const noted = note(startedAt);
       call.playback.sounding = true;
-      call.playoutStart();
+      call.speeches.playoutStart();
       return noted;
     });
     recognition.subscriberWriters.push({
       write(frame: Untyped) {
-        call.pushAudio(frame);
+        call.caller.pushAudio(frame);
         return WRITTEN;
       },
       close() {},
@@ -235,8 +235,8 @@ export class Activity {
     );
     watch(recognition, 'bounceEOUTask', (task) => {
       if (!task) return;
-      call.turnPending();
-      task.addDoneCallback(() => recognition.bounceEOUTask === task && call.turnDecline());
+      call.caller.turnPending();
+      task.addDoneCallback(() => recognition.bounceEOUTask === task && call.caller.turnDecline());
     });
   }
 
@@ -261,12 +261,12 @@ export class Activity {
       endedAt: ev.speechEndTime ?? (isTimed && recognition.inputStartedAt + words.endTime * 1000),
     };
     if (!line.text) {
-      this.#call.transcript(line, () => {});
+      this.#call.caller.transcript(line, () => {});
       return process(ev);
     }
     if (line.isFinal) recognition.markTurnTranscribed();
     stock[line.isFinal ? 'onFinalTranscript' : 'onInterimTranscript'](ev, undefined);
-    this.#call.transcript(line, () => {
+    this.#call.caller.transcript(line, () => {
       this.#delivering = true;
       process(ev).catch(this.#call.fail);
       this.#delivering = false;

@@ -1,5 +1,5 @@
 /** Verdicts, as the events, metrics and span attributes that applications know. */
-import type { Action } from '../index.js';
+import type { Verdict } from '../index.js';
 import type { Driver } from './driver.js';
 import type { Session, Span } from './framework.js';
 import type { Activity } from './private.js';
@@ -21,7 +21,7 @@ export class Reports {
     this.#markSpan({ 'lk.is_interruption': 'false' });
   }
 
-  verdict(verdict: Extract<Action, { type: 'verdict' }>, activity: Activity, driver: Driver): void {
+  verdict(verdict: Verdict, activity: Activity, driver: Driver): void {
     const epoch = driver.epoch();
     const event = {
       type: 'overlapping_speech',

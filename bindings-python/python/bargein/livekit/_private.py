@@ -138,16 +138,16 @@ class Activity:
         call = self._call
         if speech is not None and not hasattr(speech, "_bargein"):
             speech._bargein = True
-            speech.add_done_callback(call.speech_end)
-            watch(speech, "_allow_interruptions", lambda _: call.set_interruptible(speech))
+            speech.add_done_callback(call.speeches.end)
+            watch(speech, "_allow_interruptions", lambda _: call.speeches.set_interruptible(speech))
 
             @wrap(speech, "_cancel")
             def _(cancel: Callable[[], object]) -> object:
                 cancel()
-                call.speech_end(speech)
+                call.speeches.end(speech)
                 return speech
 
-        call.step(speech)
+        call.speeches.step(speech)
 
     def _mute_decisions(self) -> None:
         stock, call = self._stock, self._call
@@ -184,27 +184,29 @@ class Activity:
             # An STT announces an onset late, often after the VAD has seen the end.
             if ev or not self.has_vad:
                 self.hears_caller = True
-                call.user_start((ev.speech_duration + ev.inference_duration) * 1000 if ev else 0)
+                call.caller.user_start(
+                    (ev.speech_duration + ev.inference_duration) * 1000 if ev else 0
+                )
 
         @wrap(stock, "on_vad_inference_done")
         def _(tick: Callable[..., None], ev: vad.VADEvent) -> None:
             tick(ev)
-            if ev.speaking and call.voiced != (ev.raw_accumulated_silence == 0):
-                call.voice(ev.raw_accumulated_silence == 0)
+            if ev.speaking and call.caller.voiced != (ev.raw_accumulated_silence == 0):
+                call.caller.voice(ev.raw_accumulated_silence == 0)
 
         @wrap(stock, "on_end_of_speech")
         def _(end: Callable[..., None], ev: vad.VADEvent | None, **kwargs: Any) -> None:
             self.hears_caller = False
-            call.user_end((ev.silence_duration + ev.inference_duration) * 1000 if ev else 0)
+            call.caller.user_end((ev.silence_duration + ev.inference_duration) * 1000 if ev else 0)
             end(ev, **kwargs)
 
         @wrap(stock, "on_end_of_turn")
         def _(accept: Callable[[Any], bool], info: Any) -> bool:
-            if call.refuses_turn():
+            if call.caller.refuses_turn():
                 return False
             last_reply, accepted = stock._user_turn_completed_atask, accept(info)
             if stock._user_turn_completed_atask is not last_reply and not info.skip_reply:
-                call.turn_commit()
+                call.caller.turn_commit()
             return accepted
 
         @wrap(stock, "clear_user_turn")
@@ -225,12 +227,12 @@ class Activity:
         def _(note: Callable[..., None], **kwargs: Any) -> None:
             note(**kwargs)
             call.playback.sounding = True
-            call.playout_start()
+            call.speeches.playout_start()
 
         @wrap(recognition, "_push_audio")
         def _(push: Callable[..., None], frame: Any, stt_frame: Any = None) -> None:
             push(frame, stt_frame=stt_frame)
-            call.push_audio(frame)
+            call.caller.push_audio(frame)
 
         @wrap(recognition, "_process_stt_event")
         def _(process: Callable[[stt.SpeechEvent], None], ev: stt.SpeechEvent) -> None:
@@ -246,20 +248,20 @@ class Activity:
                 process(ev)
             elif not ev.alternatives[0].text:
                 process(ev)
-                call.transcript(ev, deliver=lambda: None)
+                call.caller.transcript(ev, deliver=lambda: None)
             else:
                 final = ev.type == stt.SpeechEventType.FINAL_TRANSCRIPT
                 caption = stock.on_final_transcript if final else stock.on_interim_transcript
                 caption(ev, speaking=None)
-                call.transcript(ev, deliver=functools.partial(self._deliver, process, ev))
+                call.caller.transcript(ev, deliver=functools.partial(self._deliver, process, ev))
 
         def on_decision(task: Any) -> None:
             def settle(_: object) -> None:
                 if recognition._end_of_turn_task in (task, None):
-                    call.turn_decline()
+                    call.caller.turn_decline()
 
             if task is not None:
-                call.turn_pending()
+                call.caller.turn_pending()
                 task.add_done_callback(settle)
 
         watch(recognition, "_end_of_turn_task", on_decision)

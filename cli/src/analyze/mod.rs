@@ -56,6 +56,14 @@ impl Analyze {
             settings.vad == VadSource::Builtin,
             "a recording has no host, so --vad must be builtin"
         );
+        for (name, _) in settings.changes_from(&Self::settings()) {
+            if matches!(name, "language" | "echo_guard")
+                || name.ends_with("words")
+                || name.ends_with("acknowledgements")
+            {
+                warn(format_args!("{name} is about words, and a recording has no transcripts"));
+            }
+        }
         let mut recording = Recording::open(&self.recording)?;
         let (name, channels) = (self.recording.display().to_string(), recording.channels());
         ensure!(

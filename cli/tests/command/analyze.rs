@@ -105,6 +105,7 @@ fn settings_are_flags() {
     run(&["--can-pause", "false"]).controls(100.0, &[(1500.0, "interrupt length")]);
     run(&["--classifier=duration", "--min_duration_ms=900"]).controls(0.0, &[]);
     run(&["--sensitivity", "2"]).fails("sensitivity must be a number from 0 to 1, not 2");
+    run(&["--min-words", "2"]).warns("min_words is about words");
     run(&["--vad", "host"]).fails("--vad must be builtin");
 
     let help = folder.run(&["analyze", "--help"]).out;

@@ -1,0 +1,205 @@
+//! Frames and requests never allocate, and a call's memory is small and steady.
+
+#[path = "../benches/support/mod.rs"]
+mod support;
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+use bargein::{
+    ActionKind, Answer, Classifier, Engine, Event, Frame, InterruptionStream, Samples, Settings,
+    VadSource,
+};
+use support::{CYCLE, Call, NOISE, Wire};
+
+const SPEAK: Event = Event::PlayoutStart { speech: 1, interruptible: None };
+const USER_START: Event = Event::UserStart { ago_ms: 0.0 };
+
+thread_local! {
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+    static LIVE_BYTES: Cell<isize> = const { Cell::new(0) };
+}
+
+/// Counts for each thread apart, since tests run side by side. Growing a block goes through both.
+struct Counting;
+
+// SAFETY: it passes every request on to the system's allocator unchanged.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        LIVE_BYTES.set(LIVE_BYTES.get() + layout.size() as isize);
+        // SAFETY: the caller's contract is the same.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        LIVE_BYTES.set(LIVE_BYTES.get() - layout.size() as isize);
+        // SAFETY: the caller's contract is the same.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+fn allocations_in(work: impl FnOnce()) -> usize {
+    let before = ALLOCATIONS.get();
+    work();
+    ALLOCATIONS.get() - before
+}
+
+/// The heap that a value holds, and the value itself.
+fn bytes_of<T>(make: impl FnOnce() -> T) -> isize {
+    let before = LIVE_BYTES.get();
+    let _value = Box::new(make());
+    LIVE_BYTES.get() - before
+}
+
+fn settings(classifier: Classifier, vad: VadSource) -> Settings {
+    let mut settings = Settings::default();
+    (settings.classifier, settings.vad) = (classifier, vad);
+    settings
+}
+
+fn engine_after(settings: Settings, events: &[Event]) -> Engine {
+    let mut engine = Engine::new(settings).unwrap();
+    events.iter().for_each(|&event| engine.handle(0.0, event).unwrap().for_each(drop));
+    engine
+}
+
+fn noise() -> Event<'static> {
+    Event::PushAudio(Frame::new(Samples::S16(&NOISE), 24_000, 1).unwrap())
+}
+
+#[test]
+fn the_counter_counts() {
+    assert_eq!(allocations_in(|| drop(std::hint::black_box(vec![0u8; 9]))), 1);
+    assert_eq!(bytes_of(|| vec![0u8; 1000]), 1000 + size_of::<Vec<u8>>() as isize);
+}
+
+#[test]
+fn no_frame_allocates_in_any_encoding_or_at_a_change_of_rate() {
+    let (linear, floats, codes) = ([1000; 1920], [0.25; 1920], [0x55; 1920]);
+    let encodings = [
+        Samples::S16(&linear),
+        Samples::F32(&floats),
+        Samples::MuLaw(&codes),
+        Samples::ALaw(&codes),
+        Samples::Silence(1920),
+    ];
+    let vads = [VadSource::Host, VadSource::Builtin];
+    for &vad in &vads[..if cfg!(feature = "vad") { 2 } else { 1 }] {
+        let events = [Event::ClassifierUp, SPEAK, USER_START];
+        let mut engine = engine_after(settings(Classifier::External, vad), &events);
+        let mut t = 0.0;
+        for samples in encodings {
+            for rate in [8_000, 11_025, 16_000, 24_000, 44_100, 48_000, 96_000] {
+                for channels in [1, 2, 6] {
+                    let frame = Event::PushAudio(Frame::new(samples, rate, channels).unwrap());
+                    t += 20.0;
+                    let count = allocations_in(|| engine.handle(t, frame).unwrap().for_each(drop));
+                    assert_eq!(count, 0, "{vad} VAD, {rate} Hz x{channels} at {t} ms");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_deadline_that_fires_inside_a_frame_does_not_allocate() {
+    let mut engine = engine_after(Settings::default(), &[SPEAK, USER_START]);
+    let mut fired = Vec::with_capacity(8);
+    let count = allocations_in(|| {
+        for t in (10..5000).step_by(10).map(f64::from) {
+            let event = if t == 2000.0 { Event::UserEnd { ago_ms: 0.0 } } else { noise() };
+            fired.extend(engine.handle(t, event).unwrap().map(|action| action.kind.name()));
+        }
+    });
+    assert_eq!(fired, ["verdict", "pause", "resume"]);
+    assert_eq!(count, 0);
+}
+
+#[cfg(feature = "vad")]
+#[test]
+fn the_builtin_vad_finds_an_interruption_without_allocating() {
+    // Stereo at 8 kHz behind a 44-byte header. The caller is on the left.
+    let recording = include_bytes!("../../examples/call.wav");
+    let frames = recording[44..].as_chunks::<4>().0;
+    let caller: Vec<i16> =
+        frames.iter().map(|&[low, high, ..]| i16::from_le_bytes([low, high])).collect();
+    let mut engine = engine_after(settings(Classifier::Builtin, VadSource::Builtin), &[SPEAK]);
+    let mut pauses = 0;
+    let count = allocations_in(|| {
+        for (samples, n) in caller.chunks(80).zip(1..) {
+            let frame = Frame::new(Samples::S16(samples), 8_000, 1).unwrap();
+            let actions = engine.handle(f64::from(n * 10), Event::PushAudio(frame)).unwrap();
+            pauses += actions.filter(|action| action.kind.name() == "pause").count();
+        }
+    });
+    assert!(pauses > 0);
+    assert_eq!(count, 0);
+}
+
+#[test]
+fn a_request_goes_to_the_gateway_and_back_without_allocating() {
+    let (mut call, mut wire) = (Call::new(Classifier::External), Wire::new());
+    let count = allocations_in(|| talk_over(&mut call, &mut wire));
+    assert_eq!(call.answers, 50);
+    assert_eq!(count, 0);
+}
+
+#[test]
+fn a_bare_stream_asks_and_is_answered_without_allocating() {
+    let mut stream =
+        InterruptionStream::new(settings(Classifier::External, VadSource::Host)).unwrap();
+    let mut requests = 0;
+    let count = allocations_in(|| {
+        for event in [Event::ClassifierUp, SPEAK, USER_START] {
+            stream.handle(0.0, event).unwrap().for_each(drop);
+        }
+        for t in (10..=5000).step_by(10).map(f64::from) {
+            let asked = stream.handle(t, noise()).unwrap().find_map(|action| match action.kind {
+                ActionKind::Classify { request, .. } => Some(request),
+                _ => None,
+            });
+            if let Some(request) = asked {
+                let mut answer = Answer::scored(request, &[0.1; 120]);
+                answer.interruption = Some(false);
+                stream.handle(t, Event::ClassifierResult(answer)).unwrap().for_each(drop);
+                requests += 1;
+            }
+        }
+    });
+    assert_eq!((requests, count), (50, 0));
+}
+
+/// `make bench` reads the printed figures.
+#[test]
+fn a_call_with_an_overlap_open_is_small() {
+    let mut wire = Wire::new();
+    for (classifier, limit) in [(Classifier::External, 200_000), (Classifier::Builtin, 16_000)] {
+        let bytes = bytes_of(|| {
+            let mut call = Call::new(classifier);
+            (0..CYCLE + 250).for_each(|_| call.step(&mut wire));
+            call
+        });
+        println!("{classifier}: {bytes} bytes");
+        assert!(bytes <= limit, "{classifier}: {bytes} bytes");
+    }
+}
+
+#[test]
+fn an_hour_takes_no_more_memory_than_a_minute() {
+    let (mut call, mut wire) = (Call::new(Classifier::External), Wire::new());
+    (0..6 * CYCLE).for_each(|_| call.step(&mut wire));
+    let growth = bytes_of(|| (0..354 * CYCLE).for_each(|_| call.step(&mut wire)));
+    assert_eq!((call.answers, growth), (3600, 0));
+}
+
+/// Two seconds of the agent, then five with the caller too, which fills the window and wraps it.
+fn talk_over(call: &mut Call, wire: &mut Wire) {
+    for (event, frames) in [(SPEAK, 200), (USER_START, 500)] {
+        call.send(event, wire);
+        (0..frames).for_each(|_| call.push_audio(wire));
+    }
+}

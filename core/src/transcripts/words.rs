@@ -31,6 +31,8 @@ pub(crate) fn normalize(text: &str) -> String {
             // Inside a number, as in "3.50" or "10:30".
             '.' | ',' | ':'
                 if between(char::is_numeric) && before.is_some_and(char::is_numeric) => {}
+            // Between initials, as in "O.K."
+            '.' if between(char::is_alphabetic) && ends_with_initial(&normal) => {}
             // Invisible marks, which can stand inside a word.
             '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{feff}' => {}
             _ => {
@@ -40,6 +42,10 @@ pub(crate) fn normalize(text: &str) -> String {
         }
     }
     normal
+}
+
+fn ends_with_initial(normal: &str) -> bool {
+    normal.chars().nth_back(1).is_none_or(char::is_whitespace)
 }
 
 /// What follows the tag that `open` begins, if it does. Digits mark real text, as in "(555)".
@@ -105,6 +111,7 @@ mod tests {
             ("That’s 'right'", "that's|right"),
             ("ＯＫ！", "ok"),
             ("well--no", "well|no"),
+            ("O.K. so.then 5 p.m.", "ok|so|then|5|pm"),
             ("pay 3.50 at 10:30,please", "pay|350|at|1030|please"),
             ("[cough] <noise> (laughs) *sighs* 【笑】", ""),
             ("(555) 123", "555|123"),

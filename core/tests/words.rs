@@ -1,0 +1,189 @@
+//! What the built-in classifier and the echo guard make of text, seen through the engine.
+
+use bargein::{ActionKind, Engine, Event, Reason, Settings, Transcript};
+
+fn with(changes: &str) -> Settings {
+    let header = format!(r#"{{"bargein": 1, "config": {{{changes}}}}}"#);
+    bargein::log::Header::parse(header.as_bytes()).unwrap().settings
+}
+
+/// Why this text, said over the agent, stops it or is dropped. `None` if it is held.
+fn fate(settings: &Settings, agent: &[&str], text: &str, is_final: bool) -> Option<Reason> {
+    let mut engine = Engine::new(settings.clone()).unwrap();
+    let mut events = vec![Event::PlayoutStart { speech: 1, interruptible: None }];
+    events.extend(agent.iter().map(|text| Event::AgentText { speech: 1, text }));
+    for event in events {
+        assert!(engine.handle(0.0, event).unwrap().is_empty());
+    }
+    let mut actions =
+        engine.handle(2000.0, Event::Transcript(Transcript::new(1, text, is_final))).unwrap();
+    actions
+        .find(|action| !matches!(action.kind, ActionKind::Release { .. }))
+        .map(|action| action.reason)
+}
+
+#[track_caller]
+fn expect(settings: &Settings, is_final: bool, reason: Option<Reason>, texts: &str) {
+    for text in texts.split('|') {
+        assert_eq!(fate(settings, &[], text, is_final), reason, "{text:?}");
+    }
+}
+
+#[test]
+fn english_acknowledgements_pass() {
+    let texts = "Mm-hmm.|mhm|Mhmm|mm hmm|MM-HM|hmmmm|Mmm...|uh-huh|Uh huh!|uhhuh|um-hum|ah-ha|Aha|mhmhm|Ohh|ooh\
+        |yeah yeah yeah|Yeaaah|okaaay|O.K.|ＯＫ|Right, right.|I see.|Oh, I see what you mean|got it|Got it, thanks!\
+        |that’s right|thats right|All right then|yeah [cough]|(laughs) sure|okay...makes sense";
+    expect(&with(""), true, None, texts);
+}
+
+#[test]
+fn anything_else_interrupts() {
+    let texts = "no|No.|Yeah, but|okay so|right now|I|I saw|see|got|I, see|uh-uh|mm-mm|yeah 5|yesterday|mum|what?|好";
+    expect(&with(""), true, Some(Reason::Words), texts);
+}
+
+#[test]
+fn an_interim_may_end_in_the_start_of_a_phrase() {
+    expect(&with(""), false, None, "I|oh I|got|yeah, that's|I see what you|I see what you mean");
+    expect(&with(""), false, Some(Reason::Words), "no|I want|I. Yeah|see|I see what you did|but I");
+}
+
+#[test]
+fn tags_and_punctuation_are_no_words() {
+    expect(
+        &with(""),
+        true,
+        Some(Reason::NoWords),
+        "|…|?!|[cough]|<unk>|(clears throat)|*sighs*|♪ ♪|{breath}",
+    );
+    let too_long = format!("({})", "a".repeat(41));
+    expect(&with(""), true, Some(Reason::Words), &too_long);
+    expect(&with(""), true, Some(Reason::NoWords), &too_long.replacen('a', "", 1));
+}
+
+#[test]
+fn every_language_has_its_lists() {
+    for (language, acknowledgements, objections, stops) in [
+        ("es", "Sí, sí.|Ajá|de acuerdo|mm-hm", "No|sí, pero", "No, espera"),
+        ("fr-CA", "Ouais|D’accord.|Tout à fait !", "Non|oui mais", "Attendez !"),
+        ("DE", "Ja, genau.|Ach so|Alles klar", "Nein|ja aber", "Moment mal"),
+        ("pt_BR", "Uhum|Tá bom.|entendi", "Não|sim, mas", "Espera"),
+        ("ita", "Sì, sì|Va bene.|Ho capito", "No|sì ma", "Scusi, un attimo"),
+        ("dutch", "Ja ja|Oké.|Dat klopt", "Nee|ja maar", "Wacht even"),
+        ("hi", "हाँ जी।|अच्छा|ठीक है|haan ji", "नहीं|हाँ लेकिन", "एक मिनट"),
+        (
+            "ja",
+            "はい。|うんうん|なるほど、そうですね|へえー|ええ",
+            "いいえ|ううん|はい、でも",
+            "ちょっと待って",
+        ),
+        ("ko", "네네.|아, 그렇군요|맞아요", "아니요|네 근데", "잠깐만요"),
+        ("zh-Hant", "嗯嗯|對對對|好的，明白了。|OK", "不对|好贵|对吗", "请等一下"),
+    ] {
+        let settings = with(&format!(r#""language": "{language}""#));
+        expect(&settings, true, None, acknowledgements);
+        expect(&settings, true, Some(Reason::Words), objections);
+        expect(&settings, true, Some(Reason::StopWord), stops);
+    }
+}
+
+#[test]
+fn built_in_stop_words_must_open_a_clause() {
+    let settings = with(r#""min_words": 20"#);
+    let stops = "Stop!|wait a moment|no no, please stop|okay hold on|That's wrong. Stop.|could you just wait|stooop";
+    expect(&settings, false, Some(Reason::StopWord), stops);
+    expect(&settings, true, None, "I can't wait|the next stop|waiting|hold|hold, on|nonstop");
+}
+
+#[test]
+fn the_users_stop_words_count_anywhere() {
+    let settings = with(r#""min_words": 20, "stop_words": ["Real person!", "wait", "911", ""]"#);
+    expect(&settings, true, Some(Reason::StopWord), "get me a real person now|Wait|call 911");
+    expect(&settings, true, None, "stop|a real deal|I can't wait|9111");
+    let extended = with(r#""min_words": 20, "extra_stop_words": ["cancel"]"#);
+    expect(&extended, true, Some(Reason::StopWord), "stop|I'd like to cancel");
+}
+
+#[test]
+fn the_users_acknowledgements_replace_or_extend() {
+    let replaced = with(r#""acknowledgements": ["Ten-four", "uh-uh", "..."]"#);
+    expect(&replaced, true, None, "ten four|Uh-uh");
+    expect(&replaced, true, Some(Reason::Words), "yeah|mm-hm|ten");
+    expect(&with(r#""acknowledgements": []"#), true, Some(Reason::Words), "yeah");
+    for list in ["acknowledgements", "extra_acknowledgements"] {
+        let finnish = with(&format!(r#""language": "fi", "{list}": ["joo"]"#));
+        expect(&finnish, true, None, "Joo joo");
+        expect(&finnish, false, Some(Reason::Words), "ei");
+    }
+}
+
+const AGENT: &str =
+    "Good news, your order ships on Monday and arrives two days later. Would you like to pay now?";
+
+#[test]
+fn echo_is_recognised_through_ordinary_errors() {
+    let settings = with(r#""echo_guard": true"#);
+    for text in [
+        "Your order ships on Monday.",
+        "you're order chips on monday",
+        "your order on Monday and arrives",
+        "your order ships on a Monday",
+        "ships on Sunday and a rives",
+        "and arrives 2 days later",
+        "arrives today's later would",
+        "good news your odor ships Monday and arrive to days later",
+    ] {
+        assert_eq!(fate(&settings, &[AGENT], text, true), Some(Reason::Echo), "{text:?}");
+    }
+    assert_eq!(
+        fate(&settings, &["您的订单将在星期一发货。"], "订单将在星期一发火", true),
+        Some(Reason::Echo)
+    );
+}
+
+#[test]
+fn the_caller_is_not_taken_for_echo() {
+    let settings = with(r#""echo_guard": true"#);
+    for text in [
+        "Monday?",
+        "two days?",
+        "not on Monday",
+        "no, your order ships on Monday?",
+        "I'd like to pay now",
+        "can it ship on Tuesday instead",
+        "pay later then",
+    ] {
+        assert_eq!(fate(&settings, &[AGENT], text, true), Some(Reason::Words), "{text:?}");
+    }
+    // These are inside "now" and "news".
+    for interim in ["no", "ews"] {
+        assert_eq!(fate(&settings, &[AGENT], interim, false), Some(Reason::Words), "{interim:?}");
+    }
+    assert_eq!(fate(&with(""), &[AGENT], "your order ships", true), Some(Reason::Words));
+}
+
+#[test]
+fn a_telling_word_that_the_agent_said_is_still_echo() {
+    let settings = with(r#""echo_guard": true"#);
+    let agent = ["I can", "not find", " that order"];
+    assert_eq!(
+        fate(&settings, &["No, I can find that order"], "no I can fine that order", true),
+        Some(Reason::Echo)
+    );
+    assert_eq!(fate(&settings, &agent, "I can not find", true), Some(Reason::Echo));
+}
+
+#[test]
+fn the_echo_guard_forgets_the_oldest_text_and_passes_very_long_text() {
+    let settings = with(r#""echo_guard": true"#);
+    let filler = "lörem ipsum ".repeat(320);
+    assert_eq!(fate(&settings, &[AGENT, &filler], "your order ships", true), Some(Reason::Echo));
+    for agent in [&[AGENT, &filler, &filler][..], &[&format!("{AGENT}{filler}{filler}")]] {
+        assert_eq!(fate(&settings, agent, "your order ships", true), Some(Reason::Words));
+        assert_eq!(fate(&settings, agent, "lörem ipsum lörem", true), Some(Reason::Echo));
+    }
+    let (longest, longer) = ("abcd ".repeat(128), "abcd ".repeat(129));
+    assert_eq!(fate(&settings, &[&longer], &longest, true), Some(Reason::Echo));
+    assert_eq!(fate(&settings, &[&longer], &longer, true), Some(Reason::Words));
+}

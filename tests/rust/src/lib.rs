@@ -1,0 +1,4 @@
+//! The scenario runner and the deterministic simulator.
+
+pub mod scenario;
+pub mod sim;

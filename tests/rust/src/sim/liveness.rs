@@ -1,0 +1,77 @@
+//! Invariant 4: real words stop an interruptible agent within a bounded time.
+
+use bargein::{Classifier, Event, Settings};
+
+use super::invariants::Ledger;
+use super::props::{REAL_WORDS, STOP_WORD};
+use super::{Checked, require};
+
+/// With a working classifier that keeps saying no, the bound is J3's five seconds of talk. With one
+/// that fails it is less: an interval and a timeout, or O3's wait.
+const EXTERNAL_BOUND_MS: f64 = 5000.0 + 1000.0;
+
+#[derive(Default)]
+pub struct Liveness {
+    /// The speech that must be interrupted, and by when.
+    owed: Option<(u64, f64)>,
+    /// The classifier has said no to some overlap of late. Short of five seconds, that is its right.
+    last_no: Option<f64>,
+    /// Since when the caller has talked without a break.
+    unbroken_since: Option<f64>,
+    vad_is_open: bool,
+    last_audio: Option<f64>,
+}
+
+impl Liveness {
+    pub fn note_event(&mut self, t: f64, event: &Event, ledger: &Ledger, settings: &Settings) {
+        let has_stalled = self.last_audio.is_some_and(|last| t >= last + 1000.0);
+        self.unbroken_since.take_if(|since| has_stalled || t >= *since + settings.max_wait_ms);
+        match *event {
+            Event::UserStart { .. } if !self.vad_is_open => {
+                (self.vad_is_open, self.unbroken_since) = (true, Some(t));
+                self.last_no = None;
+            }
+            Event::UserEnd { .. } => (self.vad_is_open, self.unbroken_since) = (false, None),
+            Event::Voice { voiced: false } | Event::TurnCommit => self.unbroken_since = None,
+            Event::Configure(_) => (self.owed, self.unbroken_since) = (None, None),
+            Event::PushAudio(_) => self.last_audio = Some(t),
+            Event::ClassifierResult(answer) if ledger.is_own_request(answer.request) => {
+                self.last_no = Some(t)
+            }
+            Event::Transcript(said)
+                if said.is_final && [REAL_WORDS, STOP_WORD].contains(&said.text) =>
+            {
+                let at_once = said.text == STOP_WORD || settings.classifier != Classifier::External;
+                // With an end time it may belong to an earlier utterance, that the classifier let pass.
+                if let Some(speech) =
+                    ledger.speech.as_ref().filter(|_| at_once || said.end_ms.is_none())
+                {
+                    let due = if at_once { t } else { t + EXTERNAL_BOUND_MS };
+                    let earlier = self.owed.filter(|owed| owed.1 < due);
+                    self.owed = earlier.or(Some((speech.id, due)));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub fn check(
+        &mut self,
+        t: f64,
+        interrupted: bool,
+        ledger: &Ledger,
+        settings: &Settings,
+    ) -> Checked {
+        let Some((id, due)) = self.owed else { return Ok(()) };
+        let is_interruptible =
+            ledger.speech.as_ref().is_some_and(|s| s.id == id && s.interruptible);
+        // J6: anything said since the first sound may be echo of the warm-up.
+        let may_be_echo = settings.echo_warmup_ms > 0.0 && ledger.call_first_heard.is_some();
+        let was_let_pass = t < due && self.last_no.is_some() && self.unbroken_since.is_none();
+        if interrupted || !is_interruptible || may_be_echo || was_let_pass {
+            self.owed = None;
+        }
+        require!(4, self.owed.is_none() || t < due, "speech {id} goes on at {t}, after real words");
+        Ok(())
+    }
+}

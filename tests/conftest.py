@@ -1,4 +1,4 @@
-"""Everything here is built as a user would build it: against `make install`, with pkg-config."""
+"""C programs are built as a user would build them: against `make install`, with pkg-config."""
 
 import os
 import shlex
@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
 STRICT = ["-Wall", "-Wextra", "-Wconversion", "-Werror", "-pedantic-errors", "-g"]
 
 

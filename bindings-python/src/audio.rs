@@ -2,6 +2,15 @@
 
 use bargein::{Encoding, Error, Result, Samples};
 use pyo3::buffer::PyUntypedBuffer;
+use pyo3::prelude::*;
+use pyo3::types::PyMemoryView;
+
+/// An object's buffer. A memoryview fills in the strides that ctypes leaves out and PyO3 insists on.
+#[inline]
+pub fn buffer(object: &Bound<PyAny>) -> PyResult<PyUntypedBuffer> {
+    PyUntypedBuffer::get(object)
+        .or_else(|_| PyUntypedBuffer::get(PyMemoryView::from(object)?.as_any()))
+}
 
 /// The samples in a buffer. Typed items say what they are; plain bytes are as `encoding` says.
 #[inline]

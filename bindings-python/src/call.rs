@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use bargein::{ActionBuffer, Answer, Event, Frame, Transcript};
 use bargein_host::{Call, Recording};
-use pyo3::buffer::PyUntypedBuffer;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString};
 
@@ -104,7 +103,7 @@ impl Decider {
         let py = samples.py();
         let rate = whole("rate", rate)?;
         let channels = channels.map_or(Ok(1), |channels| whole("channels", channels))?;
-        let buffer = PyUntypedBuffer::get(samples)?;
+        let buffer = audio::buffer(samples)?;
         let frame = audio::samples(&buffer, encoding, channels)
             .and_then(|samples| Frame::new(samples, rate, channels))
             .map_err(|error| crate::report::exception(py, &error))?;

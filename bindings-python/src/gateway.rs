@@ -3,7 +3,6 @@
 use bargein::gateway::GatewayEvent;
 use bargein::{Error, Samples};
 use bargein_host::{Command, Link};
-use pyo3::buffer::PyUntypedBuffer;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString, PyTuple};
 
@@ -66,7 +65,7 @@ impl Gateway {
     }
 
     fn classify<'py>(&self, t_ms: Ms, request: Int, audio: &Bound<'py, PyAny>) -> Actions<'py> {
-        let (py, buffer) = (audio.py(), PyUntypedBuffer::get(audio)?);
+        let (py, buffer) = (audio.py(), audio::buffer(audio)?);
         let Samples::S16(audio) = conclude(py, audio::samples(&buffer, None, 1))? else {
             return Err(exception(
                 py,

@@ -15,6 +15,7 @@ mod vad;
 mod voicing;
 
 pub use self::frame::{Encoding, Frame, Samples};
+pub(crate) use self::mono::decode;
 pub use self::resampler::Resampler;
 #[cfg(feature = "vad")]
 pub use self::vad::Vad;

@@ -3,7 +3,7 @@
 use super::{Frame, Samples};
 
 /// Fills `mono` from the frame, starting `offset` samples into each channel.
-pub(super) fn decode(frame: &Frame, offset: usize, mono: &mut [i16]) {
+pub(crate) fn decode(frame: &Frame, offset: usize, mono: &mut [i16]) {
     let channels = frame.channels() as usize;
     let span = offset * channels..(offset + mono.len()) * channels;
     match frame.samples() {

@@ -1,26 +1,31 @@
-// The page that --html writes, in headless Chromium. CHROMIUM and BARGEIN name the two programs.
+// The page that --html writes, in headless Chromium. CHROMIUM and BARGEIN_BIN name the two programs.
 
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { after, before, test } from 'node:test';
+import { after, test as anyTest, before } from 'node:test';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 
 const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
-const BARGEIN = process.env.BARGEIN ?? inRepository('target/debug/bargein');
+const BARGEIN = process.env.BARGEIN_BIN ?? inRepository('target/debug/bargein');
 const SAMPLE = inRepository('tests/logs/format-1.jsonl');
 const EXAMPLE = inRepository('examples/call.wav');
 
 const folder = mkdtempSync(join(tmpdir(), 'bargein-page-'));
 let browser;
 
+const CHROMIUM =
+  process.env.CHROMIUM ?? spawnSync('which', ['chromium'], { encoding: 'utf8' }).stdout.trim();
+const skip = !CHROMIUM && !process.env.CI && 'Chromium is not installed';
+const test = (name, body) => anyTest(name, { skip }, body);
+
 before(async () => {
-  const onPath = () => execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
+  if (skip) return;
   browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM ?? onPath(),
+    executablePath: CHROMIUM,
     args: [
       '--disable-gpu',
       '--disable-quic',

@@ -2,3 +2,7 @@
 
 pub mod scenario;
 pub mod sim;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct RustPage;

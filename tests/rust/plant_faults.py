@@ -1,0 +1,67 @@
+"""Plants the two faults that bargein exists to rule out, and requires the simulator to find each.
+
+Neither can be written against the public methods of `Overlaps` and `Speech`, so each edits one.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+
+# A fault is the invariant that it must break, and its edits as (file, old text, new text).
+FAULTS = {
+    "a second start wipes the open overlap": (
+        1,
+        [
+            (
+                "core/src/stream/overlaps.rs",
+                "    pub fn current(",
+                "    pub fn wipe(&mut self) { self.open = None; }\n    pub fn current(",
+            ),
+            (
+                "core/src/engine/agent.rs",
+                "        self.with_speech(id, |speech, out| speech.start_playout(",
+                "        if self.is_current(id) { self.overlaps.wipe(); }\n"
+                "        self.with_speech(id, |speech, out| speech.start_playout(",
+            ),
+        ],
+    ),
+    "a pause outlives its silent step": (
+        2,
+        [
+            (
+                "core/src/speech.rs",
+                "        self.end_playout();\n",
+                "        if reason == Reason::StepEnd && self.is_preparing() { return; }\n"
+                "        self.end_playout();\n",
+            )
+        ],
+    ),
+}
+
+
+def is_found(invariant: int, edits: list[tuple[str, str, str]]) -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, "bargein")
+        built = shutil.ignore_patterns(".*", "target", "node_modules", "fuzz", "mutants.out*")
+        shutil.copytree(ROOT, copy, ignore=built, copy_function=shutil.copy)
+        for name, old, new in edits:
+            source = (copy / name).read_text()
+            if source.count(old) != 1:
+                sys.exit(f"{name} has changed: cannot find {old!r}")
+            (copy / name).write_text(source.replace(old, new))
+        soak = ["cargo", "run", "-q", "-p", "bargein-tests", "--bin", "soak", "3000", "3"]
+        env = {**os.environ, "CARGO_TARGET_DIR": str(ROOT / "target/planted")}
+        report = subprocess.run(soak, cwd=copy, env=env, capture_output=True, text=True).stderr
+    print(report)
+    return f"invariant {invariant} is broken" in report
+
+
+for fault, (invariant, edits) in FAULTS.items():
+    print(f"Planting: {fault}")
+    if not is_found(invariant, edits):
+        sys.exit("The simulator missed it.")

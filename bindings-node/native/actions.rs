@@ -1,4 +1,7 @@
 //! Actions as the plain objects of `src/actions.ts` and `src/gateway.ts`.
+//!
+//! Audio is copied into JavaScript's own memory. Memory lent from Rust would save the copy, but
+//! only a full garbage collection frees it.
 
 use bargein::{Action, ActionKind, Actions};
 use bargein_host::Command;
@@ -31,7 +34,7 @@ fn to_object<'env>(env: &'env Env, action: Action) -> Result<Object<'env>> {
         ActionKind::Classify { request, overlap, audio, .. } => set!(object,
             "request": request as f64,
             "overlap": overlap as f64,
-            "audio": Int16Array::new(audio.to_vec()),
+            "audio": Int16ArraySlice::copy_from(env, audio)?,
         ),
         ActionKind::Verdict(verdict) => set!(object,
             "overlap": verdict.overlap as f64,
@@ -65,7 +68,7 @@ pub fn command_to_object(env: &Env, command: Command) -> Result<Object<'_>> {
             set!(object, "type": "send_text", "connection": connection as f64, "text": text);
         }
         Command::SendBinary { connection, data } => {
-            set!(object, "type": "send_binary", "connection": connection as f64, "data": Buffer::from(data));
+            set!(object, "type": "send_binary", "connection": connection as f64, "data": BufferSlice::copy_from(env, data)?);
         }
         Command::Disconnect { connection } => {
             set!(object, "type": "disconnect", "connection": connection as f64)

@@ -1,15 +1,16 @@
 //! The addon behind `src/native.ts`.
 //!
-//! It exports free functions over opaque handles, because a napi class method costs twice as much and
-//! one is called on every audio frame. Each has `catch_unwind`: without it a panic ends the process.
+//! It exports free functions over opaque handles, because a napi class method costs twice as much.
+//! Each has `catch_unwind`: without it a panic ends the process.
 
 mod actions;
 mod fields;
+mod frames;
 mod read;
 
 use std::path::PathBuf;
 
-use bargein::{ActionBuffer, ErrorCode, Event, Frame, SettingValue, Settings};
+use bargein::{ActionBuffer, ErrorCode, SettingValue, Settings};
 use bargein_host::{Call, Command, Link, Recording, logs};
 use napi::bindgen_prelude::*;
 use napi_derive::napi;
@@ -99,39 +100,6 @@ pub fn send<'env>(
         }
         actions::to_objects(env, buffer.actions())
     })
-}
-
-/// Takes audio. Returns null, which costs least, when there is neither an action nor a log record.
-#[napi(catch_unwind)]
-pub fn push_audio<'env>(
-    env: &'env Env,
-    call: &External<Call>,
-    t: Unknown,
-    samples: Unknown,
-    rate: Unknown,
-    channels: Unknown,
-    encoding: Unknown,
-) -> Result<Option<Vec<Object<'env>>>> {
-    attempt(|| {
-        let t = Value::new("t", t).number()?;
-        let (rate, channels) =
-            (Value::new("rate", rate).whole()?, Value::new("channels", channels).whole()?);
-        let encoding = Value::new("encoding", encoding).optional(Value::encoding)?;
-        let samples = Value::new("samples", samples).typed_array()?;
-        let frame = Frame::new(read::samples(&samples, encoding)?, rate, channels)?;
-        let mut buffer = ActionBuffer::default();
-        call.handle(t, Event::PushAudio(frame), &mut buffer)?;
-        if buffer.actions().is_empty() && !logs::any_pending() {
-            return Ok(None);
-        }
-        actions::to_objects(env, buffer.actions()).map(Some)
-    })
-}
-
-/// When a call next wants a tick.
-#[napi(catch_unwind)]
-pub fn next_deadline(call: &External<Call>) -> Option<f64> {
-    call.next_deadline()
 }
 
 /// A copy of the settings in force.

@@ -9,7 +9,7 @@ export type Encoding = 's16' | 'f32' | 'mulaw' | 'alaw';
 export type CallHandle = { readonly kind: 'call' };
 export type LinkHandle = { readonly kind: 'link' };
 
-/** The functions of `native/lib.rs`, which check every argument. */
+/** The functions of `native/`, which check every argument. */
 interface Native {
   captureLogs(): void;
   takeLogs(): [level: 'error' | 'warn' | 'info' | 'debug', message: string][];

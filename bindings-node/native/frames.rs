@@ -1,0 +1,100 @@
+//! The two functions that a host calls on every audio frame, as bare callbacks.
+//!
+//! `#[napi]` tracks each borrowed handle for the sake of async functions, which costs more than the
+//! engine spends on a frame. These never await, and the call's own stack keeps the handle alive.
+
+use std::ptr::null_mut;
+
+use bargein::{ActionBuffer, Event, Frame};
+use bargein_host::{Call, guard, logs};
+use napi::bindgen_prelude::*;
+use napi::{JsError, check_status};
+use napi_derive::napi;
+
+use crate::fields::Value;
+use crate::{Attempt, Failure, actions, read};
+
+#[napi(module_exports)]
+pub fn export_frame_functions(mut exports: Object, env: Env) -> Result<()> {
+    type Callback = unsafe extern "C" fn(sys::napi_env, sys::napi_callback_info) -> sys::napi_value;
+    for (name, callback) in [("pushAudio", push_audio as Callback), ("nextDeadline", next_deadline)]
+    {
+        exports.set(name, env.create_function::<(), Unknown>(name, callback)?)?;
+    }
+    Ok(())
+}
+
+/// Takes audio. Returns null, which costs least, when there is neither an action nor a log record.
+unsafe extern "C" fn push_audio(
+    env: sys::napi_env,
+    info: sys::napi_callback_info,
+) -> sys::napi_value {
+    let work = |env: &Env, call: &Call, [_, t, samples, rate, channels, encoding]: [Unknown; 6]| {
+        let t = Value::new("t", t).number()?;
+        let (rate, channels) =
+            (Value::new("rate", rate).whole()?, Value::new("channels", channels).whole()?);
+        let encoding = Value::new("encoding", encoding).optional(Value::encoding)?;
+        let samples = Value::new("samples", samples).typed_array()?;
+        let frame = Frame::new(read::samples(&samples, encoding)?, rate, channels)?;
+        let mut buffer = ActionBuffer::default();
+        call.handle(t, Event::PushAudio(frame), &mut buffer)?;
+        if buffer.actions().is_empty() && !logs::any_pending() {
+            return Ok(Null.into_unknown(env)?.raw());
+        }
+        Ok(actions::to_objects(env, buffer.actions())?.into_unknown(env)?.raw())
+    };
+    // SAFETY: Node passes both.
+    unsafe { respond(env, info, work) }
+}
+
+/// When a call next wants a tick.
+unsafe extern "C" fn next_deadline(
+    env: sys::napi_env,
+    info: sys::napi_callback_info,
+) -> sys::napi_value {
+    let work =
+        |env: &Env, call: &Call, _: [Unknown; 1]| Ok(call.next_deadline().into_unknown(env)?.raw());
+    // SAFETY: Node passes both.
+    unsafe { respond(env, info, work) }
+}
+
+/// Gives `work` the arguments, the first of which is a call's handle. A failure or a panic is thrown.
+///
+/// # Safety
+///
+/// `env` and `info` must be those of the callback that is running.
+#[inline]
+unsafe fn respond<const N: usize>(
+    env: sys::napi_env,
+    info: sys::napi_callback_info,
+    work: impl FnOnce(&Env, &Call, [Unknown; N]) -> Attempt<sys::napi_value>,
+) -> sys::napi_value {
+    let attempt = || {
+        let (mut values, mut count, mut handle) = ([null_mut(); N], N, null_mut());
+        // SAFETY: Node fills all `N` values, with `undefined` for any that were left out.
+        // `inner_from_raw` checks that the handle is a live call.
+        let (call, arguments) = unsafe {
+            let (this, data) = (null_mut(), null_mut());
+            check_status!(sys::napi_get_cb_info(
+                env,
+                info,
+                &mut count,
+                values.as_mut_ptr(),
+                this,
+                data
+            ))?;
+            check_status!(sys::napi_get_value_external(env, values[0], &mut handle))?;
+            let arguments = values.map(|value| Unknown::from_raw_unchecked(env, value));
+            (External::<Call>::inner_from_raw(handle), arguments)
+        };
+        let call = call.ok_or_else(|| Error::from_reason("the handle is not a call's"))?;
+        work(&Env::from_raw(env), call, arguments)
+    };
+    guard(|| Ok(attempt())).unwrap_or_else(|panic| Err(panic.into())).unwrap_or_else(
+        |Failure(error)| {
+            // SAFETY: `env` is the running callback's.
+            unsafe { JsError::from(error).throw_into(env) };
+            null_mut()
+        },
+    )
+}

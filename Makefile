@@ -66,7 +66,7 @@ test-install: $(TOOLS)
 	REPO=file://$(CURDIR) sh tests/install/node.sh
 
 soak:
-	cargo run --locked --release -p bargein-tests --bin soak -- $(SOAK_CALLS) $(SOAK_DEPTH)
+	cargo run --locked --release -p bargein-tests --example soak -- $(SOAK_CALLS) $(SOAK_DEPTH)
 
 # Shows that the tests bite. It needs cargo-mutants.
 mutants:

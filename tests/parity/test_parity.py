@@ -17,7 +17,7 @@ HERE = Path(__file__).parent
 @pytest.fixture(scope="module")
 def scenarios(tmp_path_factory):
     folder = tmp_path_factory.mktemp("scenarios")
-    export = ["cargo", "run", "-q", "-p", "bargein-tests", "--bin", "export-scenarios"]
+    export = ["cargo", "run", "-q", "-p", "bargein-tests", "--example", "export_scenarios"]
     subprocess.run([*export, folder], cwd=HERE, check=True)
     return sorted(script.with_suffix("") for script in folder.glob("*.script"))
 

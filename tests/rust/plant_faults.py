@@ -54,7 +54,7 @@ def is_found(invariant: int, edits: list[tuple[str, str, str]]) -> bool:
             if source.count(old) != 1:
                 sys.exit(f"{name} has changed: cannot find {old!r}")
             (copy / name).write_text(source.replace(old, new))
-        soak = ["cargo", "run", "-q", "-p", "bargein-tests", "--bin", "soak", "3000", "3"]
+        soak = ["cargo", "run", "-q", "-p", "bargein-tests", "--example", "soak", "3000", "3"]
         env = {**os.environ, "CARGO_TARGET_DIR": str(ROOT / "target/planted")}
         report = subprocess.run(soak, cwd=copy, env=env, capture_output=True, text=True).stderr
     print(report)

@@ -1,4 +1,4 @@
-//! `export-scenarios FOLDER` writes each scenario in the flat form that the drivers in `tests/parity`
+//! `export_scenarios FOLDER` writes each scenario in the flat form that the drivers in `tests/parity`
 //! read, beside what Rust makes of it.
 
 use std::fmt::Write;
@@ -9,7 +9,7 @@ use bargein_tests::scenario::{self, Fields, Step};
 use serde_json::json;
 
 fn main() -> std::io::Result<()> {
-    let folder = PathBuf::from(std::env::args_os().nth(1).expect("usage: export-scenarios FOLDER"));
+    let folder = PathBuf::from(std::env::args_os().nth(1).expect("usage: export_scenarios FOLDER"));
     for scenario in scenario::all() {
         let subject = if scenario.stream { "stream" } else { "engine" };
         let (mut script, mut microphone) = (line(0.0, subject, &scenario.settings), Vec::new());

@@ -1,0 +1,7 @@
+//! The tests of the decision code, as one program: `make mutants` builds it a thousand times.
+
+mod gateway;
+mod logging;
+mod refusals;
+mod scenarios;
+mod words;

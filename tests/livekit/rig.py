@@ -27,8 +27,8 @@ def load_calls():
 CALLS = load_calls()
 RUNNERS = {
     "python": [sys.executable, HERE / "python/play.py"],
-    "esm": ["node", HERE / "node/play.mjs"],
-    "commonjs": ["node", HERE / "node/play.mjs"],
+    "esm": ["node", "--expose-gc", HERE / "node/play.mjs"],
+    "commonjs": ["node", "--expose-gc", HERE / "node/play.mjs"],
 }
 
 
@@ -71,12 +71,12 @@ async def play(runner, scripts, folder, gateway, url):
     return Run({n: Timeline(printed[n], seen[folder.name, n], folder / n) for n in scripts}, log)
 
 
-async def play_all(folder, only):
+async def play_all(folder, wanted):
     """In Node, a call that `blocks` the event loop gets a process of its own."""
     batches = collections.defaultdict(dict)
     for runner in RUNNERS:
         for name, script in calls_for(runner).items():
-            if name in only:
+            if (runner, name) in wanted:
                 is_alone = script.get("blocks") and runner != "python"
                 batches[runner, name if is_alone else "calls"][name] = script
     gateway, runs = MockGateway(), {runner: Run({}, "") for runner in RUNNERS}

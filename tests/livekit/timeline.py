@@ -89,6 +89,7 @@ class Timeline:
             "realtime": self.all("realtime", "did"),
             "model_calls": len(self.of("model")),
             "llm_requests": len(self.of("llm")),
+            "audio_kept": self.all("audio_kept", "count"),
             "connections": len(self.gateway.tokens),
             "errors": [message.split(";")[0] for message in self.all("error", "message")],
             "active": self.events[-1]["active"],

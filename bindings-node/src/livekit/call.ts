@@ -21,7 +21,7 @@ export class Call {
   readonly caller = new Caller(this);
   readonly playback: Playback;
   readonly transcripts = new Transcripts();
-  readonly reports: Reports;
+  readonly reports = new Reports();
   readonly #session: Session;
   #giveBack?: () => void;
   #onCall = false;
@@ -36,7 +36,6 @@ export class Call {
   ) {
     this.#session = session;
     this.playback = new Playback(session);
-    this.reports = new Reports(session);
   }
 
   readonly log: LogCallback = ({ level, message }) => this.logger[level]({}, `bargein: ${message}`);

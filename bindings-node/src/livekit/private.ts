@@ -10,10 +10,11 @@ import type { Endpoint } from './gateway.js';
 import { type Untyped, watch, wrap } from './hooks.js';
 import { dependency, load, read } from './installed.js';
 import type { Options } from './settings.js';
+import { untilAborted } from './streams.js';
 
 const RELEASE = '1.9.';
 const MEMBERS = {
-  'voice/agent_session': 'activity logger _userSpeakingSpan',
+  'voice/agent_session': 'activity logger _recordedEvents _userSpeakingSpan',
   'voice/speech_handle': '_agentTurnContext _allowInterruptions _cancel',
   'voice/agent_activity': `
     _currentSpeech _userTurnCompletedTask activeAgentStateLease audioRecognition clearUserTurn
@@ -23,8 +24,8 @@ const MEMBERS = {
     resolveInterruptionDetector restoreInterruptionByAudioActivity turnDetectionMode
     updateAgentState updateOptions userSilenceEvent`,
   'voice/audio_recognition': `
-    bounceEOUTask inputStartedAt markTurnTranscribed onEndOfAgentSpeech onSTTEvent
-    onStartOfAgentSpeech subscriberWriters userTurnCommitted`,
+    bounceEOUTask forwardInputAudioToStt inputStartedAt markTurnTranscribed onEndOfAgentSpeech
+    onSTTEvent onStartOfAgentSpeech sttInputStream subscriberWriters userTurnCommitted`,
   'inference/utils': 'buildMetadataHeaders createAccessToken',
 };
 // The values of `SpeechEventType`, whose enum exists once in each build.
@@ -129,7 +130,12 @@ export class Activity {
     this.#stock.userSilenceEvent.set();
   }
 
-  report(metrics: object): void {
+  report(overlap: object, metrics: object): void {
+    const kept = this.#stock.agentSession._recordedEvents;
+    const index = kept.length;
+    this.#stock.agentSession.emit('overlapping_speech', overlap);
+    // A recorded session keeps each event for its report, which leaves the audio out.
+    if (kept[index] === overlap) kept[index] = { ...overlap, speechInput: undefined };
     this.#stock.onInterruptionMetricsCollected(metrics);
   }
 
@@ -230,6 +236,12 @@ export class Activity {
       },
       close() {},
     });
+    // Given the signal itself, this stock loop keeps every frame of the call.
+    const { forwardInputAudioToStt: forward } = recognition;
+    recognition.forwardInputAudioToStt = (pipeline: object, signal: AbortSignal) => {
+      const value = untilAborted(recognition.sttInputStream, signal);
+      return forward.call(Object.create(recognition, { sttInputStream: { value } }), pipeline);
+    };
     wrap(recognition, 'onSTTEvent', (process, ev) =>
       call.steering ? this.#onSttEvent(recognition, process, ev) : process(ev),
     );

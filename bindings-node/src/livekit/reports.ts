@@ -1,16 +1,11 @@
 /** Verdicts, as the events, metrics and span attributes that applications know. */
 import type { Verdict } from '../index.js';
 import type { Driver } from './driver.js';
-import type { Session, Span } from './framework.js';
+import type { Span } from './framework.js';
 import type { Activity } from './private.js';
 
 export class Reports {
-  readonly #session: Session;
   #unmarkedSpan?: Span;
-
-  constructor(session: Session) {
-    this.#session = session;
-  }
 
   userStart(span: Span | undefined): void {
     this.#unmarkedSpan = span;
@@ -46,8 +41,7 @@ export class Reports {
         'lk.interruption.detection_delay': event.detectionDelayInS,
       });
     }
-    this.#session.emit(event.type, event);
-    activity.report({
+    activity.report(event, {
       type: 'interruption_metrics',
       timestamp: event.detectedAt,
       totalDuration: verdict.roundTripMs,

@@ -13,6 +13,7 @@ export function observeSession(call, session) {
     }
   });
   session.on('overlapping_speech', (event) => {
+    if (event.speechInput) call.audio.push(new WeakRef(event.speechInput));
     const kind = event.isInterruption ? 'interruption' : 'backchannel';
     note('overlap', {
       kind: event.agentEnded ? 'inconclusive' : kind,
@@ -30,6 +31,12 @@ export function observeSession(call, session) {
   session.on('agent_false_interruption', () => note('false_interruption'));
   session.on('user_input_transcribed', (e) => note('caption', { text: e.transcript.slice(0, 99) }));
   session.on('error', (event) => note('crash', { message: String(event.error?.error) }));
+}
+
+export function countKeptAudio(call) {
+  globalThis.gc(); // this one may only finish a marking that began earlier
+  globalThis.gc();
+  return call.audio.filter((reference) => reference.deref()).length;
 }
 
 export function observeProcess(calls) {

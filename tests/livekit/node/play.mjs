@@ -7,7 +7,7 @@ import { basename, join } from 'node:path';
 import { ScriptedAgent } from './agents.mjs';
 import { Loudspeaker, Microphone, VOICE_RATE } from './devices.mjs';
 import { classifier, LevelVAD, StubLLM, StubSTT, StubTTS } from './models.mjs';
-import { observeProcess, observeSession } from './observer.mjs';
+import { countKeptAudio, observeProcess, observeSession } from './observer.mjs';
 import { attach, hasCommonJsBuild, lk } from './packages.mjs';
 import { ScriptedRealtime } from './realtime.mjs';
 import { Call, currentCall, optionsOf, settingsOf } from './script.mjs';
@@ -53,6 +53,8 @@ async function start(call, session) {
   const behaviour = call.script.gateway ?? 'healthy';
   process.env.LIVEKIT_INFERENCE_URL = `${GATEWAY}/${behaviour}/${basename(FOLDER)}/${call.name}`;
   await session.start({ agent: new ScriptedAgent(call, call.script.agent_options), record: false });
+  // As in a job whose session report is on. Asking `start` for that would need the job.
+  Object.defineProperty(session, '_enableRecording', { value: true });
 }
 
 function apply(change, call, session, attachment) {
@@ -64,6 +66,7 @@ function apply(change, call, session, attachment) {
   if (change.configure) attachment.configure(settingsOf(change.configure));
   if (change.uninterruptible) call.newestSpeech.allowInterruptions = false;
   if (change.interrupt) session.interrupt();
+  if (change.clear) session.clearUserTurn();
   if (change.commit) session.commitUserTurn();
   if (change.handoff) session.updateAgent(new ScriptedAgent(call, change.handoff));
   if (change.say) session.say(change.say);
@@ -99,6 +102,7 @@ async function run(call) {
     await starts; // by now, the last call's
     await sleep(1.5); // time to reach the gateway
     await converse(call, session, attachment);
+    if (call.script.expect.audio_kept) call.note('audio_kept', { count: countKeptAudio(call) });
     call.note('hang_up', { paused: session.output.audio.paused, active: !!attachment?.active });
     await within(session.close());
   } catch (error) {

@@ -27,6 +27,7 @@ export class Call {
   begun = new lk.Future();
   events = [];
   actions = [];
+  audio = []; // weak references to the first second's frames and the events' windows
 
   constructor(name, script) {
     this.name = name;

@@ -3,6 +3,7 @@
 import asyncio
 import math
 import time
+import weakref
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,7 +41,10 @@ class Microphone(io.AudioInput):
             (levels and GAINS[levels[0]]) or 0
         )
         data = np.repeat(wave, channels).astype(np.int16).tobytes()
-        return rtc.AudioFrame(data, rate, channels, size)
+        frame = rtc.AudioFrame(data, rate, channels, size)
+        if 0 <= t < 1:
+            call.audio.append(weakref.ref(frame))
+        return frame
 
 
 @dataclass

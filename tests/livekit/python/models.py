@@ -98,7 +98,10 @@ def classifier(call, kind):
         return by_level(window)
 
     def slow(window):
-        time.sleep(0.25)
+        until = time.time() + 0.25  # on the loop's clock, which stands still if this holds it up
+        for _ in range(500):
+            if time.time() < until:
+                time.sleep(0.01)
         return by_level(window)
 
     async def hung(window):

@@ -2,7 +2,9 @@
 
 import asyncio
 import dataclasses
+import gc
 import logging
+import weakref
 
 from livekit.agents import telemetry
 from opentelemetry.sdk.trace import SpanProcessor, TracerProvider
@@ -18,6 +20,8 @@ def observe_session(call, session):
             call.note("said", speech=item.text_content.split()[0], interrupted=item.interrupted)
 
     def on_overlap(event):
+        if event.speech_input is not None:
+            call.audio.append(weakref.ref(event.speech_input))
         kind = "interruption" if event.is_interruption else "backchannel"
         call.note(
             "overlap",
@@ -45,6 +49,11 @@ def note_action(call, action):
     fields = {**dataclasses.asdict(action), "type": action.type}
     fields.pop("audio", None)
     call.actions.append(fields)
+
+
+def count_kept_audio(call):
+    gc.collect()
+    return sum(reference() is not None for reference in call.audio)
 
 
 class Spans(SpanProcessor):

@@ -15,7 +15,7 @@ from agents import ScriptedAgent
 from devices import Loudspeaker, Microphone
 from livekit.agents import AgentSession, utils
 from models import LevelVAD, StubLLM, StubSTT, StubTTS, classifier
-from observer import note_action, observe_process, observe_session
+from observer import count_kept_audio, note_action, observe_process, observe_session
 from realtime import ScriptedRealtime
 from script import Call, current_call
 
@@ -75,6 +75,8 @@ def apply(change, call, session, attachment):
         session.current_speech.allow_interruptions = False
     if "interrupt" in change:
         session.interrupt()
+    if "clear" in change:
+        session.clear_user_turn()
     if "commit" in change:
         session.commit_user_turn(transcript_timeout=0.1)
     if "handoff" in change:
@@ -108,6 +110,8 @@ async def run(call, starting):
         await asyncio.sleep(1.5)  # time to reach the gateway
         await converse(call, session, attachment)
         active = attachment is not None and attachment.active
+        if "audio_kept" in call.script["expect"]:
+            call.note("audio_kept", count=count_kept_audio(call))
         call.note("hang_up", paused=session.output.audio.paused, active=active)
         await asyncio.wait_for(session.aclose(), PATIENCE)
     except Exception as error:

@@ -21,6 +21,7 @@ class Call:
         self.begun = asyncio.Event()
         self.events = []
         self.actions = []
+        self.audio = []  # weak references to the first second's frames and the events' windows
 
     def begin(self):
         if not self.begun.is_set():

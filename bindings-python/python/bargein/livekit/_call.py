@@ -41,7 +41,7 @@ class Call:
         self.caller = Caller(self)
         self.playback = Playback(session)
         self.transcripts = Transcripts()
-        self.reports = Reports(session)
+        self.reports = Reports()
         self._session = session
         self._borrowed = contextlib.ExitStack()
         self._on_call = self._has_engine = self._failed = self._warmed_up = False

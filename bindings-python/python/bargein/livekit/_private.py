@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 _RELEASES = ("1.8.", "1.9.")
 _MEMBERS = {
     "agent.Agent": "_turn_handling",
-    "agent_session.AgentSession": "_activity _update_agent_state _user_speaking_span",
+    "agent_session.AgentSession": """
+        _activity _recorded_events _update_agent_state _user_speaking_span""",
     "speech_handle.SpeechHandle": "_agent_turn_context _allow_interruptions _cancel",
     "agent_activity.AgentActivity": """
         _audio_recognition _current_speech _interrupt_by_audio_activity
@@ -128,7 +129,12 @@ class Activity:
         speech.interrupt()
         speech._interrupt_source = source  # the first 1.8 releases take no such argument
 
-    def report(self, metrics: agents.metrics.InterruptionMetrics) -> None:
+    def report(self, overlap: Any, metrics: agents.metrics.InterruptionMetrics) -> None:
+        kept = self._stock.session._recorded_events
+        index = len(kept)
+        self._stock.session.emit("overlapping_speech", overlap)
+        # The session keeps each event for its report, which leaves the audio out.
+        kept[index] = overlap.model_copy(update={"speech_input": None})
         self._stock._on_metrics_collected(metrics)
 
     def hand_back(self) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from livekit.agents import AgentSession, inference, metrics
+from livekit.agents import inference, metrics
 from livekit.agents.metrics.base import Metadata
 from livekit.agents.telemetry import trace_types
 
@@ -17,9 +17,7 @@ if TYPE_CHECKING:
 
 
 class Reports:
-    def __init__(self, session: AgentSession[Any]) -> None:
-        self._session = session
-        self._unmarked_span: Any = None
+    _unmarked_span: Any = None
 
     def user_start(self, span: Any) -> None:
         self._unmarked_span = span
@@ -53,9 +51,9 @@ class Reports:
                     trace_types.ATTR_INTERRUPTION_DETECTION_DELAY: event.detection_delay,
                 }
             )
-        self._session.emit("overlapping_speech", event)
         model = driver.classifier
         activity.report(
+            event,
             metrics.InterruptionMetrics(
                 timestamp=event.created_at,
                 total_duration=event.total_duration,
@@ -68,7 +66,7 @@ class Reports:
                     model_name=model.name if model else "builtin interruption",
                     model_provider=model.provider if model else "bargein",
                 ),
-            )
+            ),
         )
 
     def _mark_span(self, attributes: dict[str, str | float]) -> None:

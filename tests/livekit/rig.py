@@ -2,6 +2,7 @@
 
 import asyncio
 import collections
+import contextlib
 import json
 import os
 import sys
@@ -56,16 +57,18 @@ async def play(runner, scripts, folder, gateway, url):
     folder.mkdir()
     (folder / "calls.json").write_text(json.dumps(scripts))
     keys = {"LIVEKIT_API_KEY": KEY, "LIVEKIT_API_SECRET": SECRET, "MODULES": runner}
-    process = await asyncio.create_subprocess_exec(
-        *RUNNERS[runner], folder, url, env=offline_env(url) | keys, stderr=asyncio.subprocess.PIPE
-    )
+    with (folder / "log.txt").open("wb") as errors:
+        process = await asyncio.create_subprocess_exec(
+            *RUNNERS[runner], folder, url, env=offline_env(url) | keys, stderr=errors
+        )
     try:
-        log = (await asyncio.wait_for(process.communicate(), 300))[1].decode()
+        with contextlib.suppress(asyncio.TimeoutError):
+            await asyncio.wait_for(process.wait(), 400)
     finally:
         if process.returncode is None:
             process.kill()
-    (folder / "log.txt").write_text(log)
-    assert process.returncode == 0, f"the {runner} runner failed:\n{log[-4000:]}"
+    log = (folder / "log.txt").read_text("utf-8")
+    assert process.returncode == 0, f"the {runner} runner failed or hung:\n{log[-4000:]}"
     printed = json.loads((folder / "timelines.json").read_text())
     seen = gateway.seen
     return Run({n: Timeline(printed[n], seen[folder.name, n], folder / n) for n in scripts}, log)

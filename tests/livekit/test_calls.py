@@ -22,7 +22,7 @@ def test_call(runs, runner, name):
     assert call.crashes == []
     observed, expected = call.observed(), USUAL | rig.CALLS[name]["expect"]
     for fact, wanted in expected.items():
-        if fact.endswith("_at") or fact == "model_calls":
+        if fact.endswith("_at") or fact in ("model_calls", "frames_kept"):  # a range
             low, high = wanted
             expected[fact] = pytest.approx((low + high) / 2, abs=(high - low) / 2)
     assert {fact: observed[fact] for fact in expected} == expected

@@ -61,7 +61,7 @@ class Timeline:
         return wrong
 
     def observed(self):
-        """The facts that a script's `expect` can state. A pair there is a range."""
+        """The facts that a script's `expect` can state."""
         stops = [sound.end for sound in self.sounds() if sound.ending in ("quiet", "cut")]
         resumes = [b.start for a, b in itertools.pairwise(self.sounds()) if a.ending == "quiet"]
         return {
@@ -89,7 +89,8 @@ class Timeline:
             "realtime": self.all("realtime", "did"),
             "model_calls": len(self.of("model")),
             "llm_requests": len(self.of("llm")),
-            "audio_kept": self.all("audio_kept", "count"),
+            "frames_kept": sum(self.all("audio_kept", "frames")),
+            "windows_kept": sum(self.all("audio_kept", "windows")),
             "connections": len(self.gateway.tokens),
             "errors": [message.split(";")[0] for message in self.all("error", "message")],
             "active": self.events[-1]["active"],

@@ -40,7 +40,7 @@ export class Microphone extends lk.voice.AudioInput {
     for (let i = 0; gain && i < data.length; i++) {
       data[i] = (((this.count * size + Math.floor(i / channels)) % 173) - 86) * gain;
     }
-    if (t >= 0 && t < 1) call.audio.push(new WeakRef(data));
+    if (t >= 0 && t < 1) call.audio.frames.push(new WeakRef(data));
     return new AudioFrame(data, rate, channels, size);
   }
 }

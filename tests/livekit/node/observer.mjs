@@ -13,7 +13,7 @@ export function observeSession(call, session) {
     }
   });
   session.on('overlapping_speech', (event) => {
-    if (event.speechInput) call.audio.push(new WeakRef(event.speechInput));
+    if (event.speechInput) call.audio.windows.push(new WeakRef(event.speechInput));
     const kind = event.isInterruption ? 'interruption' : 'backchannel';
     note('overlap', {
       kind: event.agentEnded ? 'inconclusive' : kind,
@@ -34,9 +34,9 @@ export function observeSession(call, session) {
 }
 
 export function countKeptAudio(call) {
-  globalThis.gc(); // this one may only finish a marking that began earlier
   globalThis.gc();
-  return call.audio.filter((reference) => reference.deref()).length;
+  const count = (references) => references.filter((reference) => reference.deref()).length;
+  return { frames: count(call.audio.frames), windows: count(call.audio.windows) };
 }
 
 export function observeProcess(calls) {

@@ -97,12 +97,12 @@ async function run(call) {
   try {
     const session = buildSession(call);
     const attachment = call.script.stock ? undefined : attachTo(call, session);
-    starts = starts.then(() => start(call, session));
+    starts = starts.then(() => within(start(call, session)));
     await starts;
     await starts; // by now, the last call's
     await sleep(1.5); // time to reach the gateway
     await converse(call, session, attachment);
-    if (call.script.expect.audio_kept) call.note('audio_kept', { count: countKeptAudio(call) });
+    if (call.script.expect.frames_kept) call.note('audio_kept', countKeptAudio(call));
     call.note('hang_up', { paused: session.output.audio.paused, active: !!attachment?.active });
     await within(session.close());
   } catch (error) {

@@ -27,7 +27,8 @@ export class Call {
   begun = new lk.Future();
   events = [];
   actions = [];
-  audio = []; // weak references to the first second's frames and the events' windows
+  // Weak references to the first second's frames, and to the events' windows.
+  audio = { frames: [], windows: [] };
 
   constructor(name, script) {
     this.name = name;

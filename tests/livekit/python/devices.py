@@ -43,7 +43,7 @@ class Microphone(io.AudioInput):
         data = np.repeat(wave, channels).astype(np.int16).tobytes()
         frame = rtc.AudioFrame(data, rate, channels, size)
         if 0 <= t < 1:
-            call.audio.append(weakref.ref(frame))
+            call.audio["frames"].append(weakref.ref(frame))
         return frame
 
 

@@ -21,7 +21,7 @@ def observe_session(call, session):
 
     def on_overlap(event):
         if event.speech_input is not None:
-            call.audio.append(weakref.ref(event.speech_input))
+            call.audio["windows"].append(weakref.ref(event.speech_input))
         kind = "interruption" if event.is_interruption else "backchannel"
         call.note(
             "overlap",
@@ -53,7 +53,7 @@ def note_action(call, action):
 
 def count_kept_audio(call):
     gc.collect()
-    return sum(reference() is not None for reference in call.audio)
+    return {kind: sum(ref() is not None for ref in refs) for kind, refs in call.audio.items()}
 
 
 class Spans(SpanProcessor):

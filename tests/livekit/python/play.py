@@ -104,14 +104,14 @@ async def run(call, starting):
         session = build_session(call)
         attachment = None if call.script.get("stock") else attach_to(call, session)
         async with starting:
-            await start(call, session)
+            await asyncio.wait_for(start(call, session), PATIENCE)
         async with starting:  # behind every other start
             pass
         await asyncio.sleep(1.5)  # time to reach the gateway
         await converse(call, session, attachment)
         active = attachment is not None and attachment.active
-        if "audio_kept" in call.script["expect"]:
-            call.note("audio_kept", count=count_kept_audio(call))
+        if "frames_kept" in call.script["expect"]:
+            call.note("audio_kept", **count_kept_audio(call))
         call.note("hang_up", paused=session.output.audio.paused, active=active)
         await asyncio.wait_for(session.aclose(), PATIENCE)
     except Exception as error:

@@ -21,7 +21,8 @@ class Call:
         self.begun = asyncio.Event()
         self.events = []
         self.actions = []
-        self.audio = []  # weak references to the first second's frames and the events' windows
+        # Weak references to the first second's frames, and to the events' windows.
+        self.audio = {"frames": [], "windows": []}
 
     def begin(self):
         if not self.begun.is_set():

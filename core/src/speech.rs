@@ -2,6 +2,7 @@
 //! reach the next step.
 
 use crate::action::Outbox;
+use crate::hearing::Hearing;
 use crate::pause::Pause;
 use crate::{ActionKind, Reason};
 
@@ -38,6 +39,11 @@ impl Speech {
 
     pub fn first_sound(&self) -> Option<f64> {
         self.first_sound
+    }
+
+    /// How much of it the caller had heard at `t`.
+    pub fn heard_ms(&self, hearing: &Hearing, t: f64) -> f64 {
+        hearing.heard_at(t) - self.heard_before
     }
 
     pub fn is_audible(&self) -> bool {
@@ -101,8 +107,8 @@ impl Speech {
     }
 
     /// Ends the speech for good. The interrupt stands in for the resume of any pause.
-    pub fn interrupt(self, heard_now: f64, reason: Reason, out: &mut Outbox) {
-        let heard_ms = heard_now - self.heard_before;
+    pub fn interrupt(self, hearing: &Hearing, reason: Reason, out: &mut Outbox) {
+        let heard_ms = self.heard_ms(hearing, out.now);
         out.push(ActionKind::Interrupt { speech: self.id, heard_ms }, reason);
     }
 }

@@ -14,7 +14,7 @@ pub(super) struct Language {
     pub telling_words: &'static str,
 }
 
-/// Acknowledgements in every language that has a list.
+/// Sounds that are the same in every language that has a list.
 pub(super) const HUMS: &str = include_str!("../../lists/hums.txt");
 
 macro_rules! lists {
@@ -46,7 +46,7 @@ impl Language {
         FILES.iter().find(|(names, _)| is_named(names)).map(|(_, file)| Self::parse(file))
     }
 
-    fn parse(file: &'static str) -> Self {
+    pub fn parse(file: &'static str) -> Self {
         let mut language = Self::default();
         for (heading, list) in file.split('[').filter_map(|section| section.split_once(']')) {
             match heading {
@@ -64,7 +64,7 @@ impl Language {
 
 #[cfg(test)]
 mod tests {
-    use super::super::phrases::Phrases;
+    use super::super::phrases::entries;
     use super::*;
     use crate::transcripts::words::normalize;
 
@@ -74,10 +74,11 @@ mod tests {
             let Language { acknowledgements, exceptions, stop_words, lead_ins, telling_words } =
                 Language::parse(file);
             for list in [acknowledgements, stop_words, lead_ins, telling_words] {
-                assert!(Phrases::of(list).entries().count() >= 3, "{names:?}");
+                assert!(entries(list).count() >= 3, "{names:?}");
             }
-            for list in [HUMS, acknowledgements, exceptions, stop_words, lead_ins, telling_words] {
-                for entry in Phrases::of(list).entries() {
+            let hums = Language::parse(HUMS).acknowledgements;
+            for list in [hums, acknowledgements, exceptions, stop_words, lead_ins, telling_words] {
+                for entry in entries(list) {
                     assert_eq!(normalize(entry), entry, "{names:?}");
                 }
             }

@@ -12,27 +12,30 @@ const MAX_WARNINGS: usize = 8;
 pub(crate) struct Lexicons {
     acknowledgements: Option<String>,
     extra_acknowledgements: String,
-    stop_words: Option<String>,
-    extra_stop_words: String,
+    /// Both those that replace the language's and those that add to them.
+    stop_words: String,
     warned: Vec<String>,
 }
 
 /// The lists that apply to one transcript.
 #[derive(Debug)]
 pub(crate) struct Lexicon<'a> {
-    language: Language,
-    /// Absent for a language with no list.
-    acknowledgements: Option<Phrases<'a>>,
+    /// Whether a word that is not listed is known to be no acknowledgement.
+    is_complete: bool,
+    acknowledgements: Phrases<'a>,
+    exceptions: Phrases<'a>,
     builtin_stop_words: Phrases<'a>,
+    lead_ins: Phrases<'a>,
     user_stop_words: Phrases<'a>,
+    telling_words: Phrases<'a>,
 }
 
 impl Lexicons {
     pub fn configure(&mut self, settings: &Settings) {
         self.acknowledgements = settings.acknowledgements.as_deref().map(compile);
         self.extra_acknowledgements = compile(&settings.extra_acknowledgements);
-        self.stop_words = settings.stop_words.as_deref().map(compile);
-        self.extra_stop_words = compile(&settings.extra_stop_words);
+        let replacement = settings.stop_words.as_deref().unwrap_or_default();
+        self.stop_words = compile(&[replacement, &settings.extra_stop_words].concat());
     }
 
     pub fn select(&mut self, tag: Option<&str>, settings: &Settings) -> Lexicon<'_> {
@@ -40,26 +43,29 @@ impl Lexicons {
         let names_one = |tag: &&str| !matches!(*tag, "" | "und" | "multi" | "auto" | "unknown");
         let tag = tag.filter(names_one).unwrap_or(&settings.language);
         let found = Language::find(tag);
+        let is_complete = found.is_some() || self.acknowledgements.is_some();
         let uses_lists = settings.classifier != Classifier::Duration;
-        let has_list = found.is_some()
-            || self.acknowledgements.is_some()
-            || !self.extra_acknowledgements.is_empty();
-        if uses_lists && !has_list {
+        if uses_lists && !is_complete {
             self.warn_once(tag);
         }
 
         let language = found.unwrap_or_default();
-        let stop_words = self.stop_words.as_deref();
-        let builtin_stop_words =
-            if uses_lists && stop_words.is_none() { language.stop_words } else { "" };
+        let hums = found.map(|_| Language::parse(HUMS)).unwrap_or_default();
+        let has_builtin_stop_words = uses_lists && settings.stop_words.is_none();
+        let extra = &self.extra_acknowledgements;
         Lexicon {
-            language,
-            acknowledgements: has_list.then(|| match &self.acknowledgements {
-                Some(replacement) => Phrases([replacement, &self.extra_acknowledgements, ""]),
-                None => Phrases([HUMS, language.acknowledgements, &self.extra_acknowledgements]),
-            }),
-            builtin_stop_words: Phrases::of(builtin_stop_words),
-            user_stop_words: Phrases([stop_words.unwrap_or_default(), &self.extra_stop_words, ""]),
+            is_complete,
+            acknowledgements: match &self.acknowledgements {
+                Some(replacement) => Phrases::of(&[replacement, extra]),
+                None => Phrases::of(&[hums.acknowledgements, language.acknowledgements, extra]),
+            },
+            exceptions: Phrases::of(&[hums.exceptions, language.exceptions]),
+            builtin_stop_words: Phrases::of(
+                has_builtin_stop_words.then_some(language.stop_words).as_slice(),
+            ),
+            lead_ins: Phrases::of(&[language.lead_ins]),
+            user_stop_words: Phrases::of(&[&self.stop_words]),
+            telling_words: Phrases::of(&[language.telling_words]),
         }
     }
 
@@ -81,66 +87,59 @@ impl Lexicon<'_> {
             fingerprint: fingerprint(normal),
             ..Reading::default()
         };
-        let mut clauses =
-            normal.split(BREAK).filter(|clause| words(clause).next().is_some()).peekable();
-        let mut said = Vec::new();
+        let has_words = |clause: &&str| words(clause).next().is_some();
+        let mut clauses = normal.split(BREAK).filter(has_words).peekable();
         while let Some(clause) = clauses.next() {
-            said.clear();
-            said.extend(parts(clause));
-            reading.has_stop_word = reading.has_stop_word || self.has_stop_word(&said);
-            if reading.evidence != Evidence::Content {
-                let may_go_on = !is_final && clauses.peek().is_none();
-                reading.evidence =
-                    reading.evidence.max(self.weigh(clause, &said, is_final, may_go_on));
-            }
+            let said: Vec<_> = parts(clause).collect();
+            let may_go_on = !is_final && clauses.peek().is_none();
+            let evidence = if self.only_acknowledges(clause, &said, may_go_on) {
+                Evidence::Acknowledgements
+            } else if self.is_complete || is_final {
+                Evidence::Content
+            } else {
+                Evidence::Unlisted
+            };
+            reading.evidence = reading.evidence.max(evidence);
+            reading.has_stop_word |= self.has_stop_word(&said);
         }
         reading
     }
 
     /// Whether this word marks text as the caller's own, for the echo guard.
     pub fn is_telling(&self, word: &str) -> bool {
-        [Phrases::of(self.language.telling_words), self.builtin_stop_words, self.user_stop_words]
-            .iter()
-            .any(|list| list.has_word(word))
+        let lists = [&self.telling_words, &self.builtin_stop_words, &self.user_stop_words];
+        lists.iter().any(|list| list.has_word(word))
     }
 
-    fn weigh(&self, clause: &str, mut said: &[&str], is_final: bool, may_go_on: bool) -> Evidence {
-        let Some(acknowledgements) = self.acknowledgements else {
-            return if is_final { Evidence::Content } else { Evidence::Undecided };
-        };
-        let exceptions = Phrases::of(self.language.exceptions);
-        if words(clause).any(|word| exceptions.has_word(word) && !acknowledgements.has_word(word)) {
-            return Evidence::Content;
+    /// A clause that `may_go_on` can also stop in the middle of a phrase.
+    fn only_acknowledges(&self, clause: &str, mut said: &[&str], may_go_on: bool) -> bool {
+        let is_exception =
+            |word| self.exceptions.has_word(word) && !self.acknowledgements.has_word(word);
+        if words(clause).any(is_exception) {
+            return false;
         }
-        let mut phrase_is_begun = false;
-        while !said.is_empty() {
-            phrase_is_begun = phrase_is_begun || (may_go_on && acknowledgements.is_begun_by(said));
-            match acknowledgements.longest_at_start(said) {
-                Some(len) => said = &said[len..],
-                None if phrase_is_begun => return Evidence::Undecided,
-                None => return Evidence::Content,
-            }
+        while !(said.is_empty() || (may_go_on && self.acknowledgements.is_begun_by(said))) {
+            let Some(len) = self.acknowledgements.longest_at_start(said) else { return false };
+            said = &said[len..];
         }
-        Evidence::Acknowledgements
+        true
     }
 
-    /// The built-in stop words are everyday words, so they count only where they open a clause: "I
-    /// can't wait" is not "wait". Any other that the user set counts anywhere.
-    fn has_stop_word(&self, said: &[&str]) -> bool {
-        let starts = |list: Phrases, at: usize| list.longest_at_start(&said[at..]);
-        let lead_ins = Phrases([self.language.lead_ins, HUMS, self.language.acknowledgements]);
-        let mut at = 0;
-        while at < said.len() {
-            if starts(self.builtin_stop_words, at).or(starts(self.user_stop_words, at)).is_some() {
-                return true;
-            }
-            let Some(len) = starts(lead_ins, at) else { break };
-            at += len;
+    /// The user's stop words count anywhere. The built-in ones are everyday words, so they count only
+    /// where they open a clause: "I can't wait" is not "wait".
+    fn has_stop_word(&self, mut said: &[&str]) -> bool {
+        if (0..said.len()).any(|at| self.user_stop_words.longest_at_start(&said[at..]).is_some()) {
+            return true;
         }
-        let everyday = Phrases::of(self.language.stop_words);
-        (0..said.len()).any(|at| {
-            starts(self.user_stop_words, at).is_some_and(|len| starts(everyday, at) != Some(len))
-        })
+        while self.builtin_stop_words.longest_at_start(said).is_none() {
+            let lead_in = self
+                .lead_ins
+                .longest_at_start(said)
+                .max(self.acknowledgements.longest_at_start(said));
+            let Some(len) = lead_in else { return false };
+            said = &said[len..];
+        }
+        true
     }
 }
 

@@ -12,9 +12,10 @@ use crate::Settings;
 pub(crate) enum Evidence {
     #[default]
     NoWords,
+    /// Perhaps with the start of one more at the end of an interim.
     Acknowledgements,
-    /// An interim that stops in what may be an acknowledgement, or in a language with no list.
-    Undecided,
+    /// An interim in a language with no list.
+    Unlisted,
     Content,
 }
 

@@ -1,16 +1,19 @@
 use crate::transcripts::words::{BREAK, normalize, parts};
 
-/// A few lists of words and phrases, searched as one. Each is normalised text, with commas or line
-/// ends between the entries.
-///
-/// The built-in lists are searched as they lie in the binary, so they cost an engine no memory.
-#[derive(Debug, Default, Clone, Copy)]
-pub(super) struct Phrases<'a>(pub [&'a str; 3]);
+/// Words and phrases, gathered for one transcript from lists that lie in the binary or the settings.
+#[derive(Debug)]
+pub(super) struct Phrases<'a>(Vec<&'a str>);
 
-/// Puts a user's entries in the form that [`Phrases`] reads.
+/// Puts a user's entries in the form that [`entries`] reads.
 pub(super) fn compile(entries: &[String]) -> String {
     let entries: Vec<_> = entries.iter().map(|e| normalize(e).replace(BREAK, " ")).collect();
     entries.join(",")
+}
+
+/// The entries of a list: normalised text, divided by commas or line ends.
+pub(super) fn entries(list: &str) -> impl Iterator<Item = &str> {
+    let lines = list.lines().filter(|line| !line.starts_with('#'));
+    lines.flat_map(|line| line.split(',')).map(str::trim_ascii).filter(|entry| !entry.is_empty())
 }
 
 /// How an entry compares with the start of what was said.
@@ -23,37 +26,29 @@ enum Match {
 }
 
 impl<'a> Phrases<'a> {
-    pub fn of(list: &'a str) -> Self {
-        Self([list, "", ""])
+    pub fn of(lists: &[&'a str]) -> Self {
+        Self(lists.iter().flat_map(|list| entries(list)).collect())
     }
 
     /// How many parts the longest entry covers at the start of `said`.
-    pub fn longest_at_start(self, said: &[&str]) -> Option<usize> {
+    pub fn longest_at_start(&self, said: &[&str]) -> Option<usize> {
         let whole = |found| if let Match::Whole(len) = found { Some(len) } else { None };
         self.matches(said).filter_map(whole).max()
     }
 
     /// Whether all of `said` is the start of a longer entry.
-    pub fn is_begun_by(self, said: &[&str]) -> bool {
+    pub fn is_begun_by(&self, said: &[&str]) -> bool {
         self.matches(said).any(|found| matches!(found, Match::Begun))
     }
 
     /// Whether this one word is an entry, exactly as written.
-    pub fn has_word(self, word: &str) -> bool {
-        self.entries().any(|entry| entry == word)
+    pub fn has_word(&self, word: &str) -> bool {
+        self.0.contains(&word)
     }
 
-    pub fn entries(self) -> impl Iterator<Item = &'a str> {
-        let lines = self.0.into_iter().flat_map(str::lines).filter(|line| !line.starts_with('#'));
-        lines
-            .flat_map(|line| line.split(','))
-            .map(str::trim_ascii)
-            .filter(|entry| !entry.is_empty())
-    }
-
-    fn matches(self, said: &[&str]) -> impl Iterator<Item = Match> {
+    fn matches(&self, said: &[&str]) -> impl Iterator<Item = Match> {
         let initial = said.first().and_then(|part| part.bytes().next());
-        let candidates = self.entries().filter(move |entry| entry.bytes().next() == initial);
+        let candidates = self.0.iter().filter(move |entry| entry.bytes().next() == initial);
         candidates.map(|entry| compare(entry, said))
     }
 }

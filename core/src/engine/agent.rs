@@ -51,7 +51,7 @@ impl Engine {
     pub(super) fn interrupt(&mut self, reason: Reason) {
         let Some(speech) = self.speech.take() else { return };
         self.leave_overlap(VerdictKind::Interruption, reason);
-        speech.interrupt(self.hearing.heard_at(self.out.now), reason, &mut self.out);
+        speech.interrupt(&self.hearing, reason, &mut self.out);
         self.after_speech(Reason::Interrupted);
     }
 

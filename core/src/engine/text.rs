@@ -2,15 +2,14 @@
 
 use super::Engine;
 use crate::speech::Speech;
+use crate::transcripts::is_long_enough;
 use crate::transcripts::words::normalize;
 use crate::utterance::{End, Utterance};
 use crate::{ActionKind, Reason, Transcript};
 
-/// J7: a shorter final is the caller repeating a word or two back.
-const MIN_ECHO_WORDS: u32 = 3;
 /// How long after the agent's sound its echo can begin, and its echo's text can arrive.
-const ECHO_ONSET_LAG_MS: f64 = 250.0;
-const ECHO_TEXT_LAG_MS: f64 = 1500.0;
+const ECHO_ONSET_LAG_MS: f64 = 500.0;
+const ECHO_TEXT_LAG_MS: f64 = 2000.0;
 
 impl Engine {
     pub(super) fn transcript(&mut self, transcript: &Transcript) {
@@ -19,6 +18,10 @@ impl Engine {
         let owner = self.caller.owner_of(end_ms, now);
         let spoken_at = end_ms.map_or(now, |end_ms| end_ms.min(now));
         let may_be_echo = self.settings.echo_guard && self.follows_agent_sound(owner, spoken_at);
+        let heard_ms = self
+            .speech
+            .as_ref()
+            .map_or(f64::INFINITY, |speech| speech.heard_ms(&self.hearing, now));
 
         let normal = normalize(text);
         let lexicon = self.lexicons.select(language, &self.settings);
@@ -29,8 +32,8 @@ impl Engine {
             return self.drop_unspoken(id, corrected, Reason::NoWords);
         }
         if may_be_echo
-            && (!is_final || reading.words >= MIN_ECHO_WORDS)
-            && self.agent_text.is_repeated_by(&normal, |word| lexicon.is_telling(word))
+            && (!is_final || is_long_enough(&normal))
+            && self.agent_text.is_repeated_by(&normal, heard_ms, |word| lexicon.is_telling(word))
         {
             return self.drop_unspoken(id, owner, Reason::Echo);
         }

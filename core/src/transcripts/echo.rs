@@ -1,16 +1,22 @@
 //! J7: recognises the agent's own words, as an STT would mishear them.
 
-use super::words::{BREAK, normalize, stands_alone, words};
+use super::numbers::join_with_digits;
+use super::words::{BREAK, normalize, parts, stands_alone, words};
 
 /// About nine minutes of speech: text often comes far ahead of its sound.
 const REMEMBERED_BYTES: usize = 8192;
+/// Generous bounds on how much of a speech's text can have been played.
+const HEAD_START_CHARS: usize = 150;
+const CHARS_PER_MS: f64 = 0.03;
 /// Longer text is taken for the caller's, which bounds the cost of a comparison.
 const MAX_LETTERS: usize = 512;
 
-/// Costs are in half letters. An STT skips more easily than it invents.
-const WRONG_LETTER: u16 = 2;
-const SKIPPED_LETTER: u16 = 1;
-const CUT_WORD: u16 = 2;
+/// An STT skips more easily than it invents.
+const WRONG_LETTER: usize = 3;
+const SKIPPED_LETTER: usize = 1;
+const CUT_WORD: usize = 3;
+/// Text this short must match exactly: a near miss is more likely a correction, or chance.
+const EXACT_LETTERS: usize = 10;
 
 /// What the agent has said in the current speech and the one before, normalised.
 #[derive(Debug, Default)]
@@ -29,7 +35,8 @@ impl AgentText {
     }
 
     pub fn append(&mut self, piece: &str) {
-        let mut normal = normalize(piece);
+        // What would be a tag in a transcript is spoken when the agent writes it.
+        let mut normal = normalize(&piece.replace(['(', '*'], ","));
         // Only the newest part is stored, so that one long piece does not size the buffer for good.
         normal.drain(..normal.ceil_char_boundary(normal.len().saturating_sub(REMEMBERED_BYTES)));
         let excess = (self.text.len() + normal.len()).saturating_sub(REMEMBERED_BYTES);
@@ -39,47 +46,80 @@ impl AgentText {
         self.text.push_str(&normal);
     }
 
-    /// Whether normalised text repeats a stretch of this, with up to a quarter of its letters wrong.
+    /// Whether normalised text nearly repeats a stretch of what can have played, when the latest
+    /// speech has been heard for `heard_ms`.
     ///
-    /// One telling word, such as "no" or "stop", makes it the caller's unless the agent said it too.
-    pub fn is_repeated_by(&self, heard: &str, is_telling: impl Fn(&str) -> bool) -> bool {
+    /// It is the caller's after all if it has another number than that stretch, or a telling word,
+    /// such as "no", that the stretch has not.
+    pub fn is_repeated_by(
+        &self,
+        text: &str,
+        heard_ms: f64,
+        is_telling: impl Fn(&str) -> bool,
+    ) -> bool {
+        let heard = join_with_digits(parts(text));
         let letters: Vec<char> = heard.chars().filter(|&c| is_letter(c)).collect();
         if letters.len() > MAX_LETTERS {
             return false;
         }
-        let cost = self.cost_of_best_match(&letters);
-        let is_callers_own = |word| is_telling(word) && !words(&self.text).any(|said| said == word);
-        cost == 0
-            || (usize::from(cost) * 4 <= letters.len() * usize::from(WRONG_LETTER)
-                && !words(heard).any(is_callers_own))
+        let said = join_with_digits(parts(self.played(heard_ms)));
+        let (cost, stretch) = nearest_stretch(&said, &letters);
+        let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
+        let has_numbers = words(stretch).any(is_number);
+        let is_callers_own = |word: &str| {
+            if is_number(word) {
+                has_numbers && !stretch.contains(word)
+            } else {
+                is_telling(word) && !words(stretch).any(|said| said == word)
+            }
+        };
+        cost == 0 || (cost <= budget(&letters) && !words(&heard).any(is_callers_own))
     }
 
-    /// The edit distance to the nearest stretch. It goes by letters, because STTs split and join
-    /// words ("a rives", "to day") and mishear them as similar ones.
-    fn cost_of_best_match(&self, heard: &[char]) -> u16 {
-        // costs[n] is the cheapest way to match n heard letters, ending at the current place.
-        let mut costs: Vec<u16> = (0..=heard.len() as u16).map(|n| n * WRONG_LETTER).collect();
-        let mut best = costs[heard.len()];
-        let mut said = self.text.chars().peekable();
-        while let Some(letter) = said.next() {
-            if !is_letter(letter) {
-                continue;
-            }
-            let ends_word = stands_alone(letter)
-                || said.peek().is_none_or(|&next| !is_letter(next) || stands_alone(next));
-            let edge = if ends_word { 0 } else { CUT_WORD };
-            let mut diagonal = std::mem::replace(&mut costs[0], edge);
-            for (n, &heard) in heard.iter().enumerate() {
-                let matched = diagonal + if heard == letter { 0 } else { WRONG_LETTER };
-                diagonal = costs[n + 1];
-                costs[n + 1] = matched.min(diagonal + SKIPPED_LETTER).min(costs[n] + WRONG_LETTER);
-            }
-            best = best.min(costs[heard.len()] + edge);
-        }
-        best
+    fn played(&self, heard_ms: f64) -> &str {
+        let played_chars = HEAD_START_CHARS.saturating_add((heard_ms * CHARS_PER_MS) as usize);
+        let unplayed = self.text[self.current_speech_from..].char_indices().nth(played_chars);
+        &self.text[..unplayed.map_or(self.text.len(), |(at, _)| self.current_speech_from + at)]
     }
 }
 
+/// J7: whether a final is more than the caller repeating a word or two back. In scripts with no
+/// spaces, such a word has about two characters.
+pub(crate) fn is_long_enough(text: &str) -> bool {
+    words(text).map(|word| if word.starts_with(stands_alone) { 1 } else { 2 }).sum::<usize>() > 4
+}
+
+/// The cost that an echo may have. It grows with the text, to a quarter of its letters wrong.
+fn budget(letters: &[char]) -> usize {
+    let sounds: usize = letters.iter().map(|&c| if stands_alone(c) { 3 } else { 1 }).sum();
+    sounds.saturating_sub(EXACT_LETTERS).min(letters.len() * WRONG_LETTER / 4)
+}
+
+/// The stretch of `said` with the least edit distance from `heard`, and that distance. It goes by
+/// letters, because STTs split and join words ("a rives") and mishear them as similar ones.
+fn nearest_stretch<'a>(said: &'a str, heard: &[char]) -> (usize, &'a str) {
+    // matches[n] is the cost and the start of the cheapest match of n heard letters that ends here.
+    let mut matches: Vec<_> = (0..=heard.len()).map(|n| (n * WRONG_LETTER, 0)).collect();
+    let mut best = (usize::MAX, "");
+    let plus = |(cost, start): (usize, usize), more| (cost + more, start);
+    for (at, letter) in said.char_indices().filter(|&(_, c)| is_letter(c)) {
+        let end = at + letter.len_utf8();
+        let edge = if said[end..].starts_with(|next| next != ' ') { CUT_WORD } else { 0 };
+        let mut diagonal = std::mem::replace(&mut matches[0], (edge, end));
+        for (n, &heard) in heard.iter().enumerate() {
+            let aligned = plus(diagonal, if heard == letter { 0 } else { WRONG_LETTER });
+            diagonal = matches[n + 1];
+            matches[n + 1] =
+                aligned.min(plus(diagonal, SKIPPED_LETTER)).min(plus(matches[n], WRONG_LETTER));
+        }
+        let (cost, start) = plus(matches[heard.len()], edge);
+        if cost <= best.0 {
+            best = (cost, &said[start..end]);
+        }
+    }
+    best
+}
+
 fn is_letter(c: char) -> bool {
-    !matches!(c, ' ' | BREAK | '-' | '\'')
+    !matches!(c, ' ' | '\'')
 }

@@ -2,7 +2,8 @@
 
 mod echo;
 mod hold;
+mod numbers;
 pub(crate) mod words;
 
-pub(crate) use self::echo::AgentText;
+pub(crate) use self::echo::{AgentText, is_long_enough};
 pub(crate) use self::hold::Hold;

@@ -48,7 +48,7 @@ fn ends_with_initial(normal: &str) -> bool {
     normal.chars().nth_back(1).is_none_or(char::is_whitespace)
 }
 
-/// What follows the tag that `open` begins, if it does. Digits mark real text, as in "(555)".
+/// What follows the tag that `open` begins, if it does. A digit first marks real text, as in "(555)".
 fn skip_tag(open: char, after: &[char]) -> Option<&[char]> {
     let close = match open {
         '[' => ']',
@@ -59,8 +59,8 @@ fn skip_tag(open: char, after: &[char]) -> Option<&[char]> {
         '*' => '*',
         _ => return None,
     };
-    let mut inside = after.iter().take(MAX_TAG_CHARS + 1).take_while(|c| !c.is_numeric());
-    Some(&after[inside.position(|&c| c == close)? + 1..])
+    let len = after.iter().take(MAX_TAG_CHARS + 1).position(|&c| c == close)?;
+    (!after[0].is_numeric()).then(|| &after[len + 1..])
 }
 
 /// The words of normalised text. In scripts that use no spaces, each character is one.

@@ -9,6 +9,16 @@ fn with(changes: &str) -> Settings {
 
 /// Why this text, said over the agent, stops it or is dropped. `None` if it is held.
 fn fate(settings: &Settings, agent: &[&str], text: &str, is_final: bool) -> Option<Reason> {
+    fate_at(2000.0, settings, agent, text, is_final)
+}
+
+fn fate_at(
+    t: f64,
+    settings: &Settings,
+    agent: &[&str],
+    text: &str,
+    is_final: bool,
+) -> Option<Reason> {
     let mut engine = Engine::new(settings.clone()).unwrap();
     let mut events = vec![Event::PlayoutStart { speech: 1, interruptible: None }];
     events.extend(agent.iter().map(|text| Event::AgentText { speech: 1, text }));
@@ -16,7 +26,7 @@ fn fate(settings: &Settings, agent: &[&str], text: &str, is_final: bool) -> Opti
         assert!(engine.handle(0.0, event).unwrap().is_empty());
     }
     let mut actions =
-        engine.handle(2000.0, Event::Transcript(Transcript::new(1, text, is_final))).unwrap();
+        engine.handle(t, Event::Transcript(Transcript::new(1, text, is_final))).unwrap();
     actions
         .find(|action| !matches!(action.kind, ActionKind::Release { .. }))
         .map(|action| action.reason)
@@ -39,7 +49,7 @@ fn english_acknowledgements_pass() {
 
 #[test]
 fn anything_else_interrupts() {
-    let texts = "no|No.|Yeah, but|okay so|right now|I|I saw|see|got|I, see|uh-uh|mm-mm|yeah 5|yesterday|mum|what?|好";
+    let texts = "no|No.|Yeah, but|okay so|right now|I|I saw|see|got|I, see|uh-uh|mm-mm|yeah 5|(555)|a [never closed|yesterday|mum|what?|好";
     expect(&with(""), true, Some(Reason::Words), texts);
 }
 
@@ -55,7 +65,7 @@ fn tags_and_punctuation_are_no_words() {
         &with(""),
         true,
         Some(Reason::NoWords),
-        "|…|?!|[cough]|<unk>|(clears throat)|*sighs*|♪ ♪|{breath}",
+        "|…|?!|[cough]|<unk>|(clears throat)|*sighs*|♪ ♪|{breath}|[inaudible 00:12]|【笑】",
     );
     let too_long = format!("({})", "a".repeat(41));
     expect(&with(""), true, Some(Reason::Words), &too_long);
@@ -65,7 +75,7 @@ fn tags_and_punctuation_are_no_words() {
 #[test]
 fn every_language_has_its_lists() {
     for (language, acknowledgements, objections, stops) in [
-        ("es", "Sí, sí.|Ajá|de acuerdo|mm-hm", "No|sí, pero", "No, espera"),
+        ("es", "Sí, sí.|Ajá|de acuerdo|mm-hm", "No|sí, pero|uh-uh", "No, espera"),
         ("fr-CA", "Ouais|D’accord.|Tout à fait !", "Non|oui mais", "Attendez !"),
         ("DE", "Ja, genau.|Ach so|Alles klar", "Nein|ja aber", "Moment mal"),
         ("pt_BR", "Uhum|Tá bom.|entendi", "Não|sim, mas", "Espera"),
@@ -99,8 +109,13 @@ fn built_in_stop_words_must_open_a_clause() {
 #[test]
 fn the_users_stop_words_count_anywhere() {
     let settings = with(r#""min_words": 20, "stop_words": ["Real person!", "wait", "911", ""]"#);
-    expect(&settings, true, Some(Reason::StopWord), "get me a real person now|Wait|call 911");
-    expect(&settings, true, None, "stop|a real deal|I can't wait|9111");
+    expect(
+        &settings,
+        true,
+        Some(Reason::StopWord),
+        "get me a real person now|I can't wait|call 911",
+    );
+    expect(&settings, true, None, "stop|a real deal|9111");
     let extended = with(r#""min_words": 20, "extra_stop_words": ["cancel"]"#);
     expect(&extended, true, Some(Reason::StopWord), "stop|I'd like to cancel");
 }
@@ -111,10 +126,13 @@ fn the_users_acknowledgements_replace_or_extend() {
     expect(&replaced, true, None, "ten four|Uh-uh");
     expect(&replaced, true, Some(Reason::Words), "yeah|mm-hm|ten");
     expect(&with(r#""acknowledgements": []"#), true, Some(Reason::Words), "yeah");
-    for list in ["acknowledgements", "extra_acknowledgements"] {
+    for (list, interim) in
+        [("acknowledgements", Some(Reason::Words)), ("extra_acknowledgements", None)]
+    {
         let finnish = with(&format!(r#""language": "fi", "{list}": ["joo"]"#));
         expect(&finnish, true, None, "Joo joo");
-        expect(&finnish, false, Some(Reason::Words), "ei");
+        expect(&finnish, true, Some(Reason::Words), "ei|mm-hm");
+        expect(&finnish, false, interim, "ei");
     }
 }
 
@@ -164,6 +182,51 @@ fn the_caller_is_not_taken_for_echo() {
 }
 
 #[test]
+fn a_correction_is_not_echo() {
+    let settings = with(r#""echo_guard": true"#);
+    for (agent, text) in [
+        ("I will transfer 500 dollars to your savings.", "transfer 900 dollars to your savings"),
+        ("That is the 15th of March.", "the 16th of March"),
+        ("I have Tuesday at three.", "Thursday at three"),
+        ("A table by the window for four people.", "a table by the window for five people"),
+        ("Your flight to Boston is booked.", "flight to Austin"),
+        ("About your order of 2 lamps.", "cancel your order of 2 lamps"),
+        ("I will not charge you. It ships on Monday morning.", "not on Monday morning"),
+        ("星期一可以吗？", "星期一可"),
+    ] {
+        assert_eq!(fate(&settings, &[agent], text, true), Some(Reason::Words), "{text:?}");
+    }
+}
+
+#[test]
+fn echo_is_recognised_however_it_is_written() {
+    let settings = with(r#""echo_guard": true"#);
+    for (agent, text) in [
+        ("It comes to $42.50 today.", "to forty two fifty today"),
+        ("It ends in 4417.", "ends in four four one seven"),
+        ("We open at 9:30 AM.", "at nine thirty a.m."),
+        ("Room three hundred five.", "room 3 0 5"),
+        ("Due in two thousand twenty six.", "due in 2026"),
+        ("You have twenty-five days.", "have 25 days"),
+        ("Go to the desk, please.", "go 2 the desk please"),
+        ("Bring it (with the receipt) *in person*.", "with the receipt in person"),
+        ("星期一可以吗？", "星期一可以"),
+    ] {
+        assert_eq!(fate(&settings, &[agent], text, true), Some(Reason::Echo), "{text:?}");
+    }
+}
+
+#[test]
+fn text_that_cannot_have_played_is_not_echo() {
+    let settings = with(r#""echo_guard": true"#);
+    // Two seconds in, 210 characters can have played.
+    for (before, reason) in [(193, Reason::Echo), (200, Reason::Words)] {
+        let greeting = format!("{} speak to someone", "x".repeat(before));
+        assert_eq!(fate(&settings, &[&greeting], "speak to someone", true), Some(reason));
+    }
+}
+
+#[test]
 fn a_telling_word_that_the_agent_said_is_still_echo() {
     let settings = with(r#""echo_guard": true"#);
     let agent = ["I can", "not find", " that order"];
@@ -177,13 +240,14 @@ fn a_telling_word_that_the_agent_said_is_still_echo() {
 #[test]
 fn the_echo_guard_forgets_the_oldest_text_and_passes_very_long_text() {
     let settings = with(r#""echo_guard": true"#);
+    let fate = |agent: &[&str], text: &str| fate_at(600_000.0, &settings, agent, text, true);
     let filler = "lörem ipsum ".repeat(320);
-    assert_eq!(fate(&settings, &[AGENT, &filler], "your order ships", true), Some(Reason::Echo));
+    assert_eq!(fate(&[AGENT, &filler], "your order ships"), Some(Reason::Echo));
     for agent in [&[AGENT, &filler, &filler][..], &[&format!("{AGENT}{filler}{filler}")]] {
-        assert_eq!(fate(&settings, agent, "your order ships", true), Some(Reason::Words));
-        assert_eq!(fate(&settings, agent, "lörem ipsum lörem", true), Some(Reason::Echo));
+        assert_eq!(fate(agent, "your order ships"), Some(Reason::Words));
+        assert_eq!(fate(agent, "lörem ipsum lörem"), Some(Reason::Echo));
     }
     let (longest, longer) = ("abcd ".repeat(128), "abcd ".repeat(129));
-    assert_eq!(fate(&settings, &[&longer], &longest, true), Some(Reason::Echo));
-    assert_eq!(fate(&settings, &[&longer], &longer, true), Some(Reason::Words));
+    assert_eq!(fate(&[&longer], &longest), Some(Reason::Echo));
+    assert_eq!(fate(&[&longer], &longer), Some(Reason::Words));
 }

@@ -9,6 +9,7 @@ const MAX_TIMEOUTS: f64 = 3.0;
 /// One pause of one step. Its deadlines are worked out from it, so none can outlive it.
 #[derive(Debug)]
 pub(crate) struct Pause {
+    since: f64,
     was_audible: bool,
     /// The utterances that interrupted. With none, this is only a hold (P2).
     causes: ArrayVec<u64, REMEMBERED_UTTERANCES>,
@@ -19,7 +20,13 @@ pub(crate) struct Pause {
 
 impl Pause {
     pub fn new(was_audible: bool, now: f64) -> Self {
-        Self { was_audible, causes: ArrayVec::new(), last_words: now, last_interim: None }
+        Self {
+            since: now,
+            was_audible,
+            causes: ArrayVec::new(),
+            last_words: now,
+            last_interim: None,
+        }
     }
 
     pub fn was_audible(&self) -> bool {
@@ -48,7 +55,9 @@ impl Pause {
     pub fn times_out_at(&self, quiet_since: f64, settings: &Settings) -> f64 {
         let timeout = settings.false_interruption_timeout_ms;
         let restarted = self.last_interim.map_or(quiet_since, |interim| interim.max(quiet_since));
-        (restarted + timeout).min(quiet_since + MAX_TIMEOUTS * timeout)
+        let due = (restarted + timeout).min(quiet_since + MAX_TIMEOUTS * timeout);
+        // Late evidence can begin a pause that would already be over.
+        if due > self.since { due } else { self.since + timeout }
     }
 
     /// P6: when it ends whatever else holds it.

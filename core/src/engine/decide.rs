@@ -190,7 +190,6 @@ impl Engine {
         } else if pause.gives_up_at(&self.settings) <= self.out.now {
             let reason = unprompted_resume(pause);
             tracing::debug!(t = self.out.now, "the pause ends: no new words for max_wait_ms");
-            self.turn_is_pending = false;
             self.end_utterance(self.out.now);
             self.resume(reason);
         }
@@ -211,12 +210,20 @@ impl Engine {
 
     /// P3: when the pause runs out, unless the caller's talk or an open turn decision holds it.
     fn times_out_at(&self, pause: &Pause) -> Option<f64> {
-        let first_cause = pause.causes().iter().min()?;
-        let has_words = |u: &Utterance| u.id >= *first_cause && u.words().words > 0;
-        let may_be_a_turn = !self.settings.has_stt || self.caller.all().iter().any(has_words);
-        let quiet_since =
-            self.caller.quiet_since().filter(|_| !(self.turn_is_pending && may_be_a_turn))?;
+        let quiet_since = self.caller.quiet_since().filter(|_| !self.turn_decision_holds(pause))?;
         Some(pause.times_out_at(quiet_since, &self.settings))
+    }
+
+    /// Only a decision about this pause's own utterances holds it, so one that was never closed
+    /// cannot mute a later speech.
+    fn turn_decision_holds(&self, pause: &Pause) -> bool {
+        let (Some(since), Some(&first_cause)) =
+            (self.turn_pending_since, pause.causes().iter().min())
+        else {
+            return false;
+        };
+        let mut own = self.caller.all().iter().filter(|utterance| utterance.id >= first_cause);
+        own.any(|u| u.onset <= since && (u.words().words > 0 || !self.settings.has_stt))
     }
 
     fn resume(&mut self, reason: Reason) {

@@ -43,7 +43,8 @@ pub struct Engine {
     /// The engine ended an utterance, so the built-in VAD must say if the voice goes on.
     #[cfg(feature = "vad")]
     vad_owes_voice: bool,
-    turn_is_pending: bool,
+    /// When the host's open end-of-turn decision began.
+    turn_pending_since: Option<f64>,
 
     overlaps: Overlaps,
     hold: Hold,
@@ -78,7 +79,7 @@ impl Engine {
             vad: (settings.vad == VadSource::Builtin).then(Box::default),
             #[cfg(feature = "vad")]
             vad_owes_voice: false,
-            turn_is_pending: false,
+            turn_pending_since: None,
             overlaps: match settings.classifier {
                 Classifier::External => Overlaps::with_external_classifier(),
                 Classifier::Builtin | Classifier::Duration => Overlaps::default(),
@@ -177,8 +178,8 @@ impl Engine {
             Event::Voice { voiced } => self.voice(voiced),
             Event::UserEnd { ago_ms } => self.user_end(ago_ms),
             Event::Transcript(transcript) => self.transcript(&transcript),
-            Event::TurnPending => self.turn_is_pending = true,
-            Event::TurnDecline => self.turn_is_pending = false,
+            Event::TurnPending => self.turn_pending_since = Some(self.out.now),
+            Event::TurnDecline => self.turn_pending_since = None,
             Event::TurnCommit => self.turn_commit(),
             Event::ClassifierUp => self.overlaps.link_up(&mut self.out),
             Event::ClassifierDown => self.overlaps.link_down(&mut self.out),

@@ -1,6 +1,7 @@
 //! Events about the caller's utterances and turns.
 
 use super::Engine;
+use crate::speech::Speech;
 use crate::utterance::{Context, End, Utterance};
 use crate::{Classifier, Reason};
 
@@ -34,19 +35,26 @@ impl Engine {
     }
 
     pub(super) fn turn_commit(&mut self) {
-        self.turn_is_pending = false;
         if !self.is_protected() {
             self.interrupt(Reason::TurnCommit);
         }
-        // A commit that crosses a new onset is about the words before it. The new sound goes on.
-        let is_the_turn = |u: &Utterance| u.interrupting && u.has_final() && !u.committed;
-        let going_is_wordless = self.caller.going().is_some_and(|going| going.words().words == 0);
-        if !(going_is_wordless && self.caller.all().iter().any(is_the_turn)) {
+        if !self.crosses_new_onset() {
             self.cut_utterance(self.out.now);
         }
         for utterance in self.caller.all_mut().iter_mut().filter(|u| !u.is_going()) {
             utterance.committed = true;
         }
+        self.turn_pending_since = None;
+    }
+
+    /// P1: whether a commit is about what came before the going utterance, which then goes on.
+    fn crosses_new_onset(&self) -> bool {
+        let Some(going) = self.caller.going().filter(|going| !going.has_final()) else {
+            return false;
+        };
+        let is_a_turn = |u: &Utterance| u.interrupting && u.has_final() && !u.committed;
+        self.turn_pending_since.is_some_and(|since| since <= going.onset)
+            || self.caller.all().iter().any(is_a_turn)
     }
 
     /// P6: when the utterance ends for want of audio.
@@ -90,10 +98,13 @@ impl Engine {
     pub(super) fn context_at(&self, onset: f64) -> Context {
         let first_sound = self.speech.as_ref().and_then(|speech| speech.first_sound());
         let began_after = |delay| first_sound.is_some_and(|first| onset >= first + delay);
+        // A speech that was held from its start has a first sound that nobody heard.
+        let was_heard = |speech: &Speech| speech.heard_ms(&self.hearing, onset) > 0.0;
         let agent_audible = self.hearing.was_audible(onset);
         Context {
             agent_audible,
-            may_acknowledge: began_after(0.0),
+            may_acknowledge: began_after(0.0)
+                && (agent_audible || self.speech.as_ref().is_some_and(was_heard)),
             external_only: self.settings.classifier == Classifier::External
                 && agent_audible
                 && began_after(self.settings.boundary_start_ms),

@@ -1,0 +1,205 @@
+"""Measures LiveKit's interruption handling and bargein side by side, and fails if a bar is missed.
+
+It prints Markdown. docs/performance.md has the method.
+"""
+
+import argparse
+import importlib.metadata
+import json
+import os
+import platform
+import re
+import subprocess
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from workers import (
+    HERE,
+    Comparison,
+    Workers,
+    allocation_test,
+    cargo_bench,
+    divan_medians,
+    with_gateway,
+)
+
+PAGE = HERE.parent / "docs/performance.md"
+SCENARIO = json.loads((HERE / "scenario.json").read_text("utf-8"))
+CELLS = [(form, state) for form in SCENARIO["formats"] for state in SCENARIO["states"]]
+HEADLINE = ("24 kHz mono", "speaking")
+LANGUAGES = ("Python", "Node")
+
+SPEAKING_BARS = {"Python": 40, "Node": 20}
+SESSION_BAR = 3
+CALL_BYTES_BARS = {"external": 200_000, "builtin": 16_000}
+# "None": room for the session's own record of six overlaps, and less than a second of audio.
+GROWTH_BAR = 20_000
+
+# Seconds to spend. The figures with a bar are small differences, and need many rounds.
+CELL_SECS, HEADLINE_SECS = 0.5, 6
+SESSION_SECS = {"Python": 25, "Node": 25}
+
+
+class Row(NamedTuple):
+    measure: str
+    stock: str
+    bargein: str
+    bar: str
+    holds: bool
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [f"| {' | '.join(cells)} |" for cells in (header, *rows)]
+    return "\n".join([lines[0], "|---" * len(header) + "|", *lines[1:]])
+
+
+def kb(size: float) -> str:
+    return f"{round(size / 1000):,} kB"
+
+
+def ms(cost: float) -> str:
+    return f"{cost:.2f} ms" if cost >= 0.1 else f"{cost:.3f} ms"
+
+
+def cpu_row(measure: str, cpu: Comparison, bar: int) -> Row:
+    ours = f"{ms(cpu.bargein)}, {cpu.ratio:.1f}× less"
+    return Row(measure, ms(cpu.stock), ours, f"≥ {bar}× less", cpu.ratio >= bar)
+
+
+def compare_streams(workers: Workers, language: str) -> dict[tuple[str, str], Comparison]:
+    cells = ["/".join([*c, str(HEADLINE_SECS if c == HEADLINE else CELL_SECS)]) for c in CELLS]
+    results = workers.measure(language, "streams", *cells)
+    return {cell: Comparison.of(runs) for cell, runs in zip(CELLS, results, strict=True)}
+
+
+def session_row(workers: Workers, language: str) -> Row:
+    cpu = Comparison.of(workers.measure(language, "sessions", SESSION_SECS[language]))
+    return cpu_row(f"CPU a second, mixed call in an `AgentSession`, {language}", cpu, SESSION_BAR)
+
+
+def core_rows() -> list[Row]:
+    passes, sizes = allocation_test()
+    outcome = "0" if passes else "the test fails"
+    rows = [Row("heap allocations in the core, for a frame or a request", "", outcome, "0", passes)]
+    for classifier, bar in CALL_BYTES_BARS.items():
+        measure, size = f"heap for a call in an overlap, {classifier} classifier", sizes[classifier]
+        rows.append(Row(measure, "", kb(size), f"≤ {kb(bar)}", size <= bar))
+    return rows
+
+
+def memory_row(workers: Workers, language: str) -> Row:
+    stock, ours = (workers.measure(language, "memory", kind, 100) for kind in ("stock", "bargein"))
+    measure = f"resident memory for a call in an overlap, with its socket, {language}"
+    bar = CALL_BYTES_BARS["external"]
+    return Row(measure, kb(stock), kb(ours), f"≤ {kb(bar)}", ours <= bar)
+
+
+def growth_row(workers: Workers, language: str) -> Row:
+    minutes = {"idle": 60, "stock": 10, "bargein": 60}
+    idle, stock, ours = (workers.measure(language, "growth", *run) for run in minutes.items())
+    measure = f"growth a minute over an hour's call, {language}"
+    holds = abs(ours - idle) <= GROWTH_BAR
+    return Row(measure, kb(stock - idle), kb(ours - idle), f"≤ {kb(GROWTH_BAR)}", holds)
+
+
+def states_table(streams: dict[str, dict[tuple[str, str], Comparison]]) -> str:
+    def cells(cpu: Comparison) -> list[str]:
+        return [ms(cpu.stock), ms(cpu.bargein), f"{cpu.ratio:.1f}×"]
+
+    def requests(cell: tuple[str, str]) -> str:
+        python, node = (streams[language][cell] for language in LANGUAGES)
+        counts = python.stock_requests, node.stock_requests, python.bargein_requests
+        return ", ".join(f"{count:.3g}" for count in counts) if any(counts) else ""
+
+    header = ["input", "state"]
+    for language in LANGUAGES:
+        header += [f"{language}: stock", "bargein", "ratio"]
+    rows = [
+        [
+            *cell,
+            *(text for lang in LANGUAGES for text in cells(streams[lang][cell])),
+            requests(cell),
+        ]
+        for cell in CELLS
+    ]
+    return table([*header, "requests a second: stock Python, stock Node, bargein"], rows)
+
+
+def rust_tables() -> str:
+    resample, calls = divan_medians("resample"), divan_medians("calls")
+    frames = [
+        [form, *(f"{resample[path][form] / 1000:.2f} µs" for path in resample)]
+        for form in resample["avx2"]
+    ]
+    spreads = re.findall(
+        r"(\w+): p50 (\d+) ns, p99 (\d+) ns, p99.9 (\d+) ns", cargo_bench("latency")
+    )
+    engines = [
+        [
+            classifier,
+            *(f"{int(ns) / 1000:.2f} µs" for ns in spread),
+            *(f"{round(int(n) * 1e9 / ns, -2):,.0f}" for n, ns in calls[classifier].items()),
+        ]
+        for classifier, *spread in spreads
+    ]
+    loads = [f"calls a core, at {int(count):,} engines" for count in calls["external"]]
+    return "\n\n".join(
+        [
+            table(["resampling 10 ms of", *resample], frames),
+            table(["classifier", "one call in: p50", "p99", "p99.9", *loads], engines),
+        ]
+    )
+
+
+def machine() -> str:
+    cpu = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    package = json.loads((HERE.parent / "node_modules/@livekit/agents/package.json").read_text())
+    node = subprocess.check_output(["node", "--version"], text=True).strip().removeprefix("v")
+    return (
+        f"Measured on {os.cpu_count()} cores of {cpu[1] if cpu else platform.machine()}, with "
+        f"Python {platform.python_version()} and livekit-agents "
+        f"{importlib.metadata.version('livekit-agents')},\n"
+        f"and Node {node} and @livekit/agents {package['version']}."
+    )
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--update", action="store_true", help=f"write the figures into {PAGE.name}")
+    update = parser.parse_args().update
+
+    with with_gateway() as workers:
+        streams = {language: compare_streams(workers, language) for language in LANGUAGES}
+        rows = [
+            cpu_row(f"CPU a second, agent speaking, {language}", streams[language][HEADLINE], bar)
+            for language, bar in SPEAKING_BARS.items()
+        ]
+        rows += [session_row(workers, language) for language in LANGUAGES]
+        rows += core_rows()
+        rows += [memory_row(workers, language) for language in LANGUAGES]
+        rows += [growth_row(workers, language) for language in LANGUAGES]
+    verdicts = [[*row[:-1], "holds" if row.holds else "**missed**"] for row in rows]
+    figures = "\n\n".join(
+        [
+            machine(),
+            table(["", "stock", "bargein", "bar", ""], verdicts),
+            "### CPU a second, by input and state",
+            states_table(streams),
+            "### From Rust",
+            rust_tables(),
+        ]
+    )
+    print(figures)
+    if update:
+        before, _, after = PAGE.read_text("utf-8").split("<!-- make bench -->")
+        PAGE.write_text("<!-- make bench -->".join([before, f"\n{figures}\n", after]), "utf-8")
+    missed = [row.measure for row in rows if not row.holds]
+    for measure in missed:
+        print(f"missed: {measure}", file=sys.stderr)
+    return int(bool(missed))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

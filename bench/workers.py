@@ -1,0 +1,107 @@
+"""Runs the measurements, each in a fresh process, and reads what they print."""
+
+import contextlib
+import json
+import os
+import re
+import statistics
+import subprocess
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+HERE = Path(__file__).parent
+COMMANDS: dict[str, list[str | Path]] = {
+    "Python": [sys.executable, HERE / "python/measure.py"],
+    "Node": ["node", "--expose-gc", HERE / "node/measure.mjs"],
+}
+NANOSECONDS = {"ns": 1, "µs": 1e3, "ms": 1e6, "s": 1e9}
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Milliseconds of CPU, and requests to the gateway, for each second of a call."""
+
+    stock: float
+    bargein: float
+    stock_requests: float
+    bargein_requests: float
+
+    @classmethod
+    def of(cls, runs: dict[str, list[list[float]]]) -> "Comparison":
+        """The median, over the rounds, of what each side took beyond that round's idle run."""
+
+        def cpu(kind: str) -> float:
+            pairs = zip(runs[kind], runs["idle"], strict=True)
+            return statistics.median(run[0] - idle[0] for run, idle in pairs)
+
+        def requests(kind: str) -> float:
+            return statistics.mean(run[1] for run in runs[kind])
+
+        return cls(cpu("stock"), cpu("bargein"), requests("stock"), requests("bargein"))
+
+    @property
+    def ratio(self) -> float:
+        """Not a number, and so a miss, if noise has swallowed bargein's cost."""
+        return self.stock / self.bargein if self.bargein > 0 else float("nan")
+
+
+class Workers:
+    def __init__(self, gateway_url: str) -> None:
+        # LiveKit's defaults point at its cloud.
+        self._environment = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith(("LIVEKIT_", "OTEL_")) and not name.lower().endswith("_proxy")
+        } | {
+            "LIVEKIT_URL": gateway_url.replace("http", "ws"),
+            "LIVEKIT_INFERENCE_URL": gateway_url,
+            "LIVEKIT_API_KEY": "loopback",
+            "LIVEKIT_API_SECRET": "a secret that only the loopback gateway ever sees",
+        }
+
+    def measure(self, language: str, task: str, *arguments: object) -> Any:
+        allocator = {"PYTHONMALLOC": "malloc"} if task == "growth" else {}
+        command = [*COMMANDS[language], task, *map(str, arguments)]
+        return json.loads(_output(command, f"{language} {task}", self._environment | allocator))
+
+
+@contextlib.contextmanager
+def with_gateway() -> Iterator[Workers]:
+    command: list[str | Path] = [sys.executable, HERE / "gateway.py"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as gateway:
+        try:
+            assert gateway.stdout
+            yield Workers(gateway.stdout.readline().strip())
+        finally:
+            gateway.terminate()
+
+
+def allocation_test() -> tuple[bool, dict[str, int]]:
+    """Whether it passes, and the heap bytes of a call for each classifier."""
+    command = ["cargo", "test", "-q", "-p", "bargein", "--test", "allocation", "--", "--nocapture"]
+    run = subprocess.run(command, cwd=HERE, stdout=subprocess.PIPE, text=True)
+    sizes = re.findall(r"(external|builtin): (\d+) bytes", run.stdout)
+    return run.returncode == 0, {name: int(size) for name, size in sizes}
+
+
+def cargo_bench(name: str) -> str:
+    return _output(["cargo", "bench", "-q", "-p", "bargein", "--bench", name], f"Rust {name}", None)
+
+
+def divan_medians(name: str) -> dict[str, dict[str, float]]:
+    """Nanoseconds, by function and then by argument. divan prints only a table."""
+    medians: dict[str, dict[str, float]] = {}
+    for line in cargo_bench(name).splitlines():
+        if function := re.match(r"[├╰]─ (\w+)", line):
+            group = medians[function[1]] = {}
+        elif row := re.match(r".  [├╰]─ (.+?) +[\d.]+ \S+ +│.*?│ ([\d.]+) (\S+)", line):
+            group[row[1]] = float(row[2]) * NANOSECONDS[row[3]]
+    return medians
+
+
+def _output(command: list[str | Path], what: str, environment: dict[str, str] | None) -> str:
+    print(f"measuring {what}", file=sys.stderr)
+    return subprocess.check_output(command, cwd=HERE, env=environment, text=True, timeout=900)

@@ -3,6 +3,8 @@
 //! `#[napi]` tracks each borrowed handle for the sake of async functions, which costs more than the
 //! engine spends on a frame. These never await, and the call's own stack keeps the handle alive.
 
+#![cfg_attr(test, allow(dead_code, reason = "napi registers no exports in a test build"))]
+
 use std::ptr::null_mut;
 
 use bargein::{ActionBuffer, Event, Frame};

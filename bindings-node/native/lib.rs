@@ -19,7 +19,7 @@ use tracing::level_filters::LevelFilter;
 use crate::fields::{Fields, Value};
 
 /// What a call may hold, so that the garbage collector knows the weight of a dropped one.
-const CALL_BYTES: usize = 128 * 1024;
+const CALL_BYTES: usize = 160 * 1024;
 
 /// An error's `code` is the name of its [`ErrorCode`]. `#[napi]` knows a result by this name alone.
 type Result<T> = std::result::Result<T, Error<&'static str>>;

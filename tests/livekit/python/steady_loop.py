@@ -13,6 +13,7 @@ class SteadySelector(selectors.DefaultSelector):
         ready = super().select(timeout)
         waited = time.monotonic() - began
         self.now += waited if timeout is None else min(waited, timeout)
+        self.now += 1e-6  # code that polls the clock must not spin for ever
         return ready
 
 

@@ -6,9 +6,11 @@ import asyncio
 import math
 from collections.abc import Callable
 
+_ROUNDING_SECONDS = 1e-6  # so that the clock, read back in milliseconds, has reached the deadline
+
 
 class Alarm:
-    """Rings at or before the latest deadline given. Its owner's spare ticks change nothing."""
+    """Rings by the latest deadline given. Its owner's spare ticks change nothing."""
 
     def __init__(self, ring: Callable[[], None]) -> None:
         self._ring = ring
@@ -26,7 +28,8 @@ class Alarm:
         if deadline is not None and deadline < self._due:
             self.cancel()
             self._due = deadline
-            self._timer = self._loop.call_at(self._zero + deadline / 1000, self._on_due)
+            when = self._zero + deadline / 1000 + _ROUNDING_SECONDS
+            self._timer = self._loop.call_at(when, self._on_due)
 
     def cancel(self) -> None:
         if self._timer is not None:

@@ -169,7 +169,6 @@ impl Utterance {
     }
 
     pub fn retract_interim(&mut self) {
-        // The fingerprint stays, so that the same words coming back are not new.
-        self.interim = Reading { fingerprint: self.interim.fingerprint, ..Reading::default() };
+        self.interim = Reading::default();
     }
 }

@@ -9,6 +9,7 @@ const GRAIN_MS: f64 = 100.0;
 
 impl Engine {
     /// Takes the utterance events in a frame that ends at `t`, as if the host had sent them.
+    #[inline]
     pub(super) fn listen(&mut self, t: f64, frame: &Frame, observe: &mut impl FnMut(f64, &Event)) {
         let Some(mut vad) = self.vad.take() else { return };
         if std::mem::take(&mut self.vad_owes_voice) {

@@ -119,7 +119,7 @@ impl Engine {
                 self.take(t, Event::Tick, &mut observe);
             }
             #[cfg(feature = "vad")]
-            Event::PushAudio(frame) if self.vad.is_some() => {
+            Event::PushAudio(frame) => {
                 self.listen(t, &frame, &mut observe);
                 self.take(t, event, &mut observe);
             }

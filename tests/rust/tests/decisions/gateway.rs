@@ -170,6 +170,9 @@ fn a_handshake_or_a_session_that_hangs_is_given_up() {
         assert_eq!(host.send(10_000.0, Tick), ["disconnect 1", "down timeout true"]);
         assert_eq!(host.send(10_100.0, Tick), ["connect 2"]);
         assert_eq!(host.send(10_101.0, Closed { connection: 1, status: None }), NOTHING);
+        assert_eq!(host.send(10_102.0, Opened { connection: 1 }), NOTHING);
+        let stale = GatewayEvent::Message { connection: 1, text: br#"{"type": "error"}"# };
+        assert_eq!(host.send(10_103.0, stale), NOTHING);
         assert_eq!(host.send(10_200.0, Close), ["disconnect 2"]);
     }
 }
@@ -238,6 +241,7 @@ fn only_a_change_to_the_session_reconnects() {
     let (mut host, mut settings) = (Host::up(), Settings::default());
     settings.min_words = 2;
     assert_eq!(host.send(1.0, Configure(&settings)), NOTHING);
+    assert_eq!(host.gateway.settings(), &settings);
     settings.min_interruption_ms = 80.0;
     let reconnect =
         [r#"{"type":"session.close"}"#, "disconnect 1", "down reconfigured true", "connect 2"];
@@ -245,6 +249,13 @@ fn only_a_change_to_the_session_reconnects() {
     settings.min_interruption_ms = 110.0;
     assert_eq!(host.send(3.0, Configure(&settings)), NOTHING);
     assert_eq!(parse(&host.send(4.0, Opened { connection: 2 }))["settings"]["min_frames"], 5);
+}
+
+#[test]
+fn no_deadline_lies_past_the_end_of_time() {
+    let mut gateway = Gateway::new(Settings::default()).unwrap();
+    assert_eq!(gateway.handle(((1u64 << 53) - 10_000) as f64, Tick).unwrap().len(), 1);
+    assert_eq!(gateway.next_deadline(), None);
 }
 
 #[test]

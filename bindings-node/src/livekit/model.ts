@@ -10,6 +10,7 @@ export type Model = (window: Int16Array) => number | PromiseLike<number>;
  */
 const REST = 3;
 const NOTICEABLE_MS = 20;
+const PATIENCE_MS = 3000; // after which a call may never return
 
 /** Asks about one window at a time. The engine's deadline covers a slow or failed answer. */
 export class ModelRunner {
@@ -19,6 +20,8 @@ export class ModelRunner {
   readonly #model: Model;
   #waiting?: [request: number, audio: Int16Array];
   #working = false;
+  #patience = PATIENCE_MS;
+  #timer?: NodeJS.Timeout;
   #complained = false;
   #warned = false;
 
@@ -40,6 +43,7 @@ export class ModelRunner {
 
   close(): void {
     this.#waiting = undefined;
+    clearTimeout(this.#timer);
   }
 
   async #work(): Promise<void> {
@@ -47,16 +51,27 @@ export class ModelRunner {
       const [request, audio] = this.#waiting;
       this.#waiting = undefined;
       const began = this.#driver.now();
-      const asked = this.#ask(request, audio);
+      // A copy, which the function may write to or move to a worker.
+      const asked = this.#ask(request, audio.slice());
       const held = this.#driver.now() - began;
       if (held > NOTICEABLE_MS && !this.#warned) {
         this.#warned = true;
         const advice = 'the classifier function holds up the event loop; run it in a worker';
         this.#driver.call.logger.warn({ ms: Math.round(held) }, advice);
       }
-      await Promise.all([asked, new Promise((wake) => setTimeout(wake, held * REST))]);
+      const rested = new Promise((wake) => setTimeout(wake, held * REST).unref());
+      await Promise.race([asked, this.#losePatience()]);
+      clearTimeout(this.#timer);
+      await rested;
     }
     this.#working = false;
+  }
+
+  async #losePatience(): Promise<void> {
+    await new Promise((wake) => {
+      this.#timer = setTimeout(wake, this.#patience);
+    });
+    this.#patience *= 2; // so that stuck calls stay few
   }
 
   async #ask(request: number, audio: Int16Array): Promise<void> {

@@ -87,6 +87,8 @@ export function classifier(call, kind) {
     call.note('model', { samples: window.length });
     return rms(window.subarray(-1600)) > 3500 ? 0.9 : 0.1;
   };
+  const hung = (window) => new Promise(() => byLevel(window));
+  const first = [hung];
   return {
     sync: byLevel,
     async: (window) => sleep(0.03).then(() => byLevel(window)),
@@ -94,7 +96,9 @@ export function classifier(call, kind) {
       block(250);
       return byLevel(window);
     },
-    hung: (window) => new Promise(() => byLevel(window)),
+    hung,
+    'hangs-once': (window) => (first.pop() ?? byLevel)(window),
+    'takes-window': (window) => byLevel(structuredClone(window, { transfer: [window.buffer] })),
     throws: (window) => window.missing(),
     nan: () => Number.NaN,
   }[kind];

@@ -108,11 +108,20 @@ def classifier(call, kind):
         by_level(window)
         await asyncio.Future()
 
+    first = iter([hung])
+
+    def takes_window(window):
+        probability = by_level(window)
+        window[:] = 0
+        return probability
+
     return {
         "sync": by_level,
         "async": later,
         "slow": slow,
         "hung": hung,
+        "hangs-once": lambda window: next(first, by_level)(window),
+        "takes-window": takes_window,
         "throws": lambda window: 1 / 0,
         "nan": lambda window: float("nan"),
     }[kind]

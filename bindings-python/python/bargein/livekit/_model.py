@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import asyncio
+import contextvars
 import inspect
 import logging
 from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
@@ -21,6 +23,8 @@ Model: TypeAlias = Callable[[NDArray[np.int16]], float | Awaitable[float]]
 
 logger = logging.getLogger("bargein")
 
+_PATIENCE_SECONDS = 3  # after which a call may never return
+
 
 class ModelRunner:
     """Asks about one window at a time. The engine's deadline covers a slow or failed answer."""
@@ -32,6 +36,10 @@ class ModelRunner:
         self._driver, self._model = driver, model
         self._waiting: tuple[int, bytes] | None = None
         self._worker: asyncio.Task[None] | None = None
+        self._asking: set[asyncio.Task[None]] = set()
+        self._patience = _PATIENCE_SECONDS
+        # Not the loop's own threads: stuck calls would starve its name look-ups.
+        self._threads = ThreadPoolExecutor(thread_name_prefix="bargein classifier")
         self._complained = False
 
     def start(self) -> None:
@@ -45,18 +53,31 @@ class ModelRunner:
     def close(self) -> None:
         if self._worker:
             self._worker.cancel()
+        for task in self._asking:
+            task.cancel()
+        self._threads.shutdown(wait=False, cancel_futures=True)
 
     async def _work(self) -> None:
         while self._waiting:
             (request, audio), self._waiting = self._waiting, None
-            await self._ask(request, np.frombuffer(audio, np.int16))
+            window = np.frombuffer(audio, np.int16).copy()  # the function may write to it
+            asked = asyncio.create_task(self._ask(request, window), name="bargein classifier call")
+            self._asking.add(asked)
+            asked.add_done_callback(self._asking.discard)
+            await asyncio.wait([asked], timeout=self._patience)
+            if not asked.done():
+                self._patience *= 2  # so that stuck calls stay few
 
     async def _ask(self, request: int, window: NDArray[np.int16]) -> None:
         driver, model = self._driver, self._model
         began = driver.now()
         try:
-            is_async = inspect.iscoroutinefunction(model)
-            answer = model(window) if is_async else await asyncio.to_thread(model, window)
+            answer: float | Awaitable[float]
+            if inspect.iscoroutinefunction(model):
+                answer = model(window)
+            else:
+                run = contextvars.copy_context().run
+                answer = await asyncio.wrap_future(self._threads.submit(lambda: run(model, window)))
             probability = float(await answer if isinstance(answer, Awaitable) else answer)
             if not 0 <= probability <= 1:
                 raise ValueError(f"a probability must be from 0 to 1, not {probability}")

@@ -14,7 +14,8 @@ from pipecat.frames.frames import TTSSpeakFrame
 from pipecat_rig import FIRST_SENTENCE, LONG, Bot, in_virtual_time
 
 import bargein
-from bargein.pipecat import BargeIn, _call, _playlist, _strategy
+from bargein import _recording
+from bargein.pipecat import BargeIn, _playlist, _strategy
 
 ROOT = Path(__file__).parents[2]
 
@@ -67,6 +68,28 @@ async def test_a_slow_or_failing_listener_does_not_hurt_the_call(caplog):
 
 
 @in_virtual_time
+async def test_a_listener_that_never_returns_does_not_hold_up_the_end():
+    tasks = asyncio.all_tasks()
+    async with Bot(FIRST_SENTENCE, on_action=lambda _: asyncio.Future()) as bot:
+        await bot.greet(until=2)
+        await bot.caller.say("mm-hm")
+    assert bot.now < 10
+    assert asyncio.all_tasks() == tasks
+
+
+@in_virtual_time
+async def test_a_folder_that_cannot_be_written_costs_only_the_recording(tmp_path, caplog):
+    (tmp_path / "file").touch()
+    async with Bot(LONG, record=tmp_path / "file") as bot:
+        await bot.greet(until=2)
+        await bot.caller.make_noise(1)
+    assert bot.playback == ["pause", "resume"]
+    assert bot.barge_in.log_path is None
+    (record,) = errors(caplog)
+    assert "cannot record the call" in record.message
+
+
+@in_virtual_time
 async def test_a_recorded_call_replays_to_the_same_actions(tmp_path):
     async with Bot(LONG, "Tuesday it is.", record=tmp_path, record_audio=True) as bot:
         await bot.greet(until=2)
@@ -112,7 +135,7 @@ class FaultyEngine:
 async def test_after_a_failure_in_a_pause_the_call_goes_on_with_plain_vad(
     part, monkeypatch, caplog
 ):
-    monkeypatch.setattr(_call, "Engine", FaultyEngine)
+    monkeypatch.setattr(_recording, "Engine", FaultyEngine)
     faults = {
         "engine": (FaultyEngine, "fault", True),
         "pacing": (_playlist.Playlist, "peek", broken),
@@ -137,7 +160,7 @@ async def test_after_a_failure_in_a_pause_the_call_goes_on_with_plain_vad(
 
 @in_virtual_time
 async def test_a_failure_releases_the_held_words(monkeypatch):
-    monkeypatch.setattr(_call, "Engine", FaultyEngine)
+    monkeypatch.setattr(_recording, "Engine", FaultyEngine)
     async with Bot(LONG) as bot:
         await bot.greet(until=2)
         await bot.caller.say("yeah")

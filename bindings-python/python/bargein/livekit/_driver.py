@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import logging
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
 
-from bargein import Action, Engine, Error, Settings
+from bargein import Action, Engine, Settings
+from bargein._recording import open_engine
 
 from ._alarm import Alarm
 from ._gateway import Endpoint, GatewayLink
@@ -19,15 +19,13 @@ if TYPE_CHECKING:
 
 P = ParamSpec("P")
 
-logger = logging.getLogger("bargein")
-
 _MAX_WINDOWS = 8  # more than the default timeout leaves unanswered
 
 
 class Driver:
     def __init__(self, call: Call, settings: Settings, endpoint: Endpoint | None) -> None:
         self.settings = settings
-        self.engine = _open_engine(call, settings)
+        self.engine = open_engine(settings, call.options.record, call.options.record_audio)
         self.guard = call.guard
         self._carry_out: Callable[[Action], None] = call.carry_out
         self._alarm = Alarm(self.guard(lambda: self.send(Engine.tick)))
@@ -96,14 +94,3 @@ class Driver:
                 self._carry_out(self._queue.popleft())
         finally:
             self._busy = False
-
-
-def _open_engine(call: Call, settings: Settings) -> Engine:
-    options = call.options
-    try:
-        return Engine(record=options.record, record_audio=options.record_audio, **settings)
-    except Error as error:
-        if error.code != "recording":
-            raise
-        logger.error("%s; it goes on unrecorded", error)
-        return Engine(**settings)

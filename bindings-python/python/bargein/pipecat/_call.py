@@ -7,15 +7,19 @@ import inspect
 import itertools
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from os import PathLike
 from typing import Concatenate, ParamSpec
 
 from pipecat.frames.frames import Frame, InterimTranscriptionFrame, TranscriptionFrame
 
-from bargein import Action, Drop, Engine, Interrupt, Pause, Release, Resume, Settings
+from bargein import Action, Drop, Interrupt, Pause, Release, Resume, Settings
+from bargein._recording import open_engine
 
 logger = logging.getLogger("bargein")
+
+# How long the end of the call waits for `on_action` before cancelling it.
+LISTENER_WAIT_SECS = 2
 
 Fields = ParamSpec("Fields")
 Transcript = TranscriptionFrame | InterimTranscriptionFrame
@@ -31,7 +35,7 @@ class Call:
         record_audio: bool,
         on_action: Callable[[Action], object] | None,
     ) -> None:
-        self.engine = Engine(record=record, record_audio=record_audio, **settings)
+        self.engine = open_engine(settings, record, record_audio)
         self.failed = False
         self.caller_is_talking = False
         self.bot_has_floor = False
@@ -140,7 +144,8 @@ class Call:
 
     async def cleanup(self) -> None:
         self.close()
-        await asyncio.gather(*self._notices)
+        with suppress(asyncio.TimeoutError):
+            await asyncio.wait_for(asyncio.gather(*self._notices), LISTENER_WAIT_SECS)
 
     def _carry_out(self, actions: list[Action]) -> None:
         if self.failed:

@@ -84,13 +84,12 @@ export class Call {
 
   carryOut(action: Action): void {
     if (!this.#failed) this.#do(action);
-    for (const listener of this.listeners) {
-      try {
-        listener(action);
-      } catch (error) {
-        this.logger.error({ error }, 'an action listener failed');
-      }
-    }
+    for (const listener of this.listeners) this.excused(() => listener(action));
+  }
+
+  /** Runs the application's listeners, sync or async, whose faults must not cost it the engine. */
+  excused(listen: () => unknown): void {
+    (async () => listen())().catch((error) => this.logger.error({ error }, 'a listener failed'));
   }
 
   /** Hands the call back for good. */
@@ -128,7 +127,8 @@ export class Call {
       }
       if (action.reason === 'false_interruption') {
         const type = 'agent_false_interruption';
-        this.#session.emit(type, { type, resumed: true, createdAt: Date.now() });
+        const event = { type, resumed: true, createdAt: Date.now() };
+        this.excused(() => this.#session.emit(type, event));
       }
     } else if (action.type === 'interrupt') {
       this.speeches.interrupt(action);
@@ -173,7 +173,7 @@ export class Call {
 
   #standAside(): void {
     if (!this.steering) return;
-    this.speeches.end(this.speeches.current);
+    this.speeches.endAll();
     this.caller.userEnd(0);
     this.caller.turnDecline();
     this.playback.letGo(this.activity);

@@ -25,7 +25,7 @@ export interface Attachment {
    * failure, or while a realtime model or the application takes the turns.
    */
   readonly active: boolean;
-  /** Calls `listener` with each of the engine's actions. Returns a way to stop that. */
+  /** Calls `listener`, sync or async, with each action. Returns a way to stop that. */
   onAction(listener: (action: Action) => void): () => void;
   /** Changes engine settings for the rest of the session. A refusal changes nothing. */
   configure(settings: Settings): void;

@@ -133,10 +133,10 @@ export class Activity {
   report(overlap: object, metrics: object): void {
     const kept = this.#stock.agentSession._recordedEvents;
     const index = kept.length;
-    this.#stock.agentSession.emit('overlapping_speech', overlap);
+    this.#call.excused(() => this.#stock.agentSession.emit('overlapping_speech', overlap));
     // A recorded session keeps each event for its report, which leaves the audio out.
     if (kept[index] === overlap) kept[index] = { ...overlap, speechInput: undefined };
-    this.#stock.onInterruptionMetricsCollected(metrics);
+    this.#call.excused(() => this.#stock.onInterruptionMetricsCollected(metrics));
   }
 
   handBack(): void {

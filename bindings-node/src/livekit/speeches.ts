@@ -6,6 +6,8 @@ import type { Speech } from './framework.js';
 export class Speeches {
   /** It stays current while its tools run. */
   current?: Speech;
+  /** Another that has the output meanwhile. To the engine it is a step of the current one. */
+  #filler?: Speech;
   number = 0;
   heard = false;
   anyHeard = false;
@@ -53,6 +55,8 @@ export class Speeches {
 
   setInterruptible(speech: Speech): void {
     this.call.steered((driver) => {
+      // Such a filler goes on as a speech of its own.
+      if (speech === this.#filler && !speech.allowInterruptions) this.end(this.current);
       if (speech !== this.current) return;
       const fields = { speech: this.number, interruptible: speech.allowInterruptions };
       if (fields.interruptible || speech === this.call.playback.step) {
@@ -68,19 +72,28 @@ export class Speeches {
   end(speech: Speech | undefined): void {
     this.call.steered((driver) => {
       if (!speech || speech !== this.current) return;
-      this.current = undefined;
+      const filler = this.#filler;
+      this.current = this.#filler = undefined;
       driver.send((engine, t) => engine.speechEnd(t, { speech: this.number }));
+      if (filler) this.catchUp();
     });
+  }
+
+  endAll(): void {
+    this.#filler = undefined;
+    this.end(this.current);
   }
 
   interrupt(action: Interrupt): void {
     const speech = this.current;
     // The application can have been quicker.
     if (!speech || action.speech !== this.number || !speech.allowInterruptions) return;
-    this.current = undefined;
+    const filler = this.#filler;
+    this.current = this.#filler = undefined;
     const { realtime } = this.call.activity;
     if (action.reason !== 'turn_commit') realtime?.startUserActivity();
     void realtime?.interrupt();
+    filler?.interrupt();
     speech.interrupt();
   }
 
@@ -88,9 +101,13 @@ export class Speeches {
     this.call.steered((driver) => {
       if (speech.interrupted || speech.done()) return;
       if (speech !== this.current) {
-        this.current = speech;
-        this.number += 1;
-        this.heard = false;
+        if (this.current && speech.allowInterruptions && !this.current.done()) {
+          this.#filler = speech;
+        } else {
+          this.current = speech;
+          this.number += 1;
+          this.heard = false;
+        }
       }
       const fields = { speech: this.number, interruptible: speech.allowInterruptions };
       driver.send((engine, t) => engine.stepStart(t, fields));
@@ -99,7 +116,10 @@ export class Speeches {
 
   #stepEnd(speech: Speech): void {
     this.call.steered((driver) => {
-      if (speech === this.current) {
+      if (speech === this.#filler) {
+        this.#filler = undefined;
+        driver.send((engine, t) => engine.stepEnd(t, { speech: this.number }));
+      } else if (speech === this.current) {
         driver.send((engine, t) => engine.stepEnd(t, { speech: this.number }));
         if (speech.done() || !speech.allowInterruptions) this.end(speech);
       }

@@ -45,7 +45,20 @@ function attachTo(call, session) {
   if (call.script.model) options.classifier = classifier(call, call.script.model);
   const attachment = attach(session, options);
   attachment.onAction(({ audio, ...action }) => call.actions.push(action));
+  if (call.script.faulty_listeners) addFaultyListeners(session, attachment);
   return attachment;
+}
+
+function addFaultyListeners(session, attachment) {
+  const fail = () => {
+    throw new TypeError('planted');
+  };
+  session.on('overlapping_speech', fail);
+  session.on('agent_false_interruption', fail);
+  attachment.onAction(async ({ type }) => type === 'pause' && fail());
+  const stop = attachment.onAction(fail);
+  stop();
+  stop();
 }
 
 /** The gateway's address is read from the environment, so calls start one at a time. */

@@ -54,7 +54,25 @@ def attach_to(call, session):
         options["classifier"] = classifier(call, call.script["model"])
     attachment = attach(session, **options)
     attachment.on_action(lambda action: note_action(call, action))
+    if "faulty_listeners" in call.script:
+        add_faulty_listeners(session, attachment)
     return attachment
+
+
+def add_faulty_listeners(session, attachment):
+    def fail(_):
+        raise TypeError("planted")  # the one kind that the framework's emitter lets through
+
+    async def fail_later(action):
+        if action.type == "pause":
+            fail(action)
+
+    session.on("overlapping_speech", fail)
+    session.on("agent_false_interruption", fail)
+    attachment.on_action(fail_later)
+    stop = attachment.on_action(fail)
+    stop()
+    stop()
 
 
 async def start(call, session):

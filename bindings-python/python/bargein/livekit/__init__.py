@@ -37,9 +37,8 @@ class Attachment:
         return self._call.steering
 
     def on_action(self, listener: Callable[[Action], object]) -> Callable[[], None]:
-        """Calls `listener` with each of the engine's actions. Returns a way to stop that."""
-        self._call.listeners.append(listener)
-        return lambda: self._call.listeners.remove(listener)
+        """Calls `listener`, sync or async, with each action. Returns a way to stop that."""
+        return self._call.listeners.add(listener)
 
     def configure(self, **settings: Unpack[Settings]) -> None:
         """Changes engine settings for the rest of the session. A refusal changes nothing."""

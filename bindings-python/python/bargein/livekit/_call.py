@@ -14,6 +14,7 @@ from bargein import Action
 from ._agent import borrow
 from ._caller import Caller
 from ._driver import Driver
+from ._listeners import Listeners, excused
 from ._playback import Playback
 from ._reports import Reports
 from ._settings import Options, settings_for
@@ -36,7 +37,7 @@ class Call:
     def __init__(self, session: AgentSession[Any], options: Options) -> None:
         self.options = options
         self.steering = False
-        self.listeners: list[Callable[[Action], object]] = []
+        self.listeners = Listeners()
         self.speeches = Speeches(self)
         self.caller = Caller(self)
         self.playback = Playback(session)
@@ -85,11 +86,7 @@ class Call:
     def carry_out(self, action: Action) -> None:
         if not self._failed:
             self._do(action)
-        for listener in tuple(self.listeners):
-            try:
-                listener(action)
-            except Exception:
-                logger.exception("an action listener failed")
+        self.listeners.show(action)
 
     def fail(self) -> None:
         """Hands the call back for good, because of the exception that is being handled."""
@@ -120,7 +117,8 @@ class Call:
                 activity.stop_waiting_for_silence()
             if action.reason == "false_interruption":
                 event = AgentFalseInterruptionEvent(resumed=True)
-                self._session.emit("agent_false_interruption", event)
+                with excused():
+                    self._session.emit("agent_false_interruption", event)
         elif action.type == "interrupt":
             self.speeches.interrupt(action)
         elif action.type == "classify":
@@ -161,7 +159,7 @@ class Call:
 
     def _stand_aside(self) -> None:
         if self.steering:
-            self.speeches.end(self.speeches.current)
+            self.speeches.end_all()
             self.caller.user_end(0)
             self.caller.turn_decline()
             self.playback.let_go(self.activity)

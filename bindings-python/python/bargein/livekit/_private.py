@@ -19,6 +19,7 @@ from livekit.agents import stt, vad
 
 from ._gateway import Endpoint
 from ._hooks import watch, wrap
+from ._listeners import excused
 
 if TYPE_CHECKING:
     from ._call import Call
@@ -132,10 +133,12 @@ class Activity:
     def report(self, overlap: Any, metrics: agents.metrics.InterruptionMetrics) -> None:
         kept = self._stock.session._recorded_events
         index = len(kept)
-        self._stock.session.emit("overlapping_speech", overlap)
+        with excused():
+            self._stock.session.emit("overlapping_speech", overlap)
         # The session keeps each event for its report, which leaves the audio out.
         kept[index] = overlap.model_copy(update={"speech_input": None})
-        self._stock._on_metrics_collected(metrics)
+        with excused():
+            self._stock._on_metrics_collected(metrics)
 
     def hand_back(self) -> None:
         self._stock.interruption_by_audio_activity_enabled = True

@@ -14,6 +14,8 @@ from ._side import Side, steered
 class Speeches(Side):
     current: SpeechHandle | None = None
     """It stays current while its tools run."""
+    _filler: SpeechHandle | None = None
+    """Another that has the output meanwhile. To the engine it is a step of the current one."""
     number = 0
     heard = False
     any_heard = False
@@ -50,6 +52,8 @@ class Speeches(Side):
 
     @steered
     def set_interruptible(self, speech: SpeechHandle) -> None:
+        if speech is self._filler and not speech.allow_interruptions:
+            self.end(self.current)  # it goes on as a speech of its own
         if speech is not self.current:
             return
         driver, allowed = self.call.driver, speech.allow_interruptions
@@ -63,33 +67,46 @@ class Speeches(Side):
     @steered
     def end(self, speech: SpeechHandle | None) -> None:
         if speech is not None and speech is self.current:
-            self.current = None
+            filler, self.current, self._filler = self._filler, None, None
             self.call.driver.send(Engine.speech_end, speech=self.number)
+            if filler is not None:
+                self.catch_up()
+
+    def end_all(self) -> None:
+        self._filler = None
+        self.end(self.current)
 
     def interrupt(self, action: Interrupt) -> None:
         speech, activity = self.current, self.call.activity
         if speech is None or action.speech != self.number or not speech.allow_interruptions:
             return  # the application was quicker
-        self.current = None
+        filler, self.current, self._filler = self._filler, None, None
         if activity.realtime:
             if action.reason != "turn_commit":
                 activity.realtime.start_user_activity()
             activity.realtime.interrupt()
         by_turn = action.reason == "turn_commit" or self.call.playback.paused is not None
-        activity.interrupt(speech, "user_turn" if by_turn else "audio_activity")
+        for handle in (speech,) if filler is None else (filler, speech):
+            activity.interrupt(handle, "user_turn" if by_turn else "audio_activity")
 
     @steered
     def _step_start(self, speech: SpeechHandle) -> None:
         if speech.interrupted or speech.done():
             return
-        if speech is not self.current:
-            self.current, self.number, self.heard = speech, self.number + 1, False
-        allowed = speech.allow_interruptions
+        current, allowed = self.current, speech.allow_interruptions
+        if speech is not current:
+            if current is not None and allowed and not current.done():
+                self._filler = speech
+            else:
+                self.current, self.number, self.heard = speech, self.number + 1, False
         self.call.driver.send(Engine.step_start, speech=self.number, interruptible=allowed)
 
     @steered
     def _step_end(self, speech: SpeechHandle) -> None:
-        if speech is self.current:
+        if speech is self._filler:
+            self._filler = None
+            self.call.driver.send(Engine.step_end, speech=self.number)
+        elif speech is self.current:
             self.call.driver.send(Engine.step_end, speech=self.number)
             if speech.done() or not speech.allow_interruptions:
                 self.end(speech)

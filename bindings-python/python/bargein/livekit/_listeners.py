@@ -1,0 +1,44 @@
+"""The application's listeners, whose faults must not cost it the engine."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import inspect
+import logging
+from collections.abc import Awaitable, Callable, Iterator
+
+from bargein import Action
+
+logger = logging.getLogger("bargein")
+
+
+@contextlib.contextmanager
+def excused() -> Iterator[None]:
+    try:
+        yield
+    except Exception:
+        logger.exception("a listener failed")
+
+
+class Listeners:
+    def __init__(self) -> None:
+        self._listeners: dict[Callable[[Action], object], None] = {}  # an ordered set
+        self._running: set[asyncio.Task[None]] = set()
+
+    def add(self, listener: Callable[[Action], object]) -> Callable[[], None]:
+        self._listeners[listener] = None
+        return lambda: self._listeners.pop(listener, None)
+
+    def show(self, action: Action) -> None:
+        for listener in tuple(self._listeners):
+            with excused():
+                if inspect.isawaitable(result := listener(action)):
+                    task = asyncio.create_task(_finish(result), name="bargein listener")
+                    self._running.add(task)
+                    task.add_done_callback(self._running.discard)
+
+
+async def _finish(result: Awaitable[object]) -> None:
+    with excused():
+        await result

@@ -128,6 +128,8 @@ export class Caller {
 
   /** Keeps a backchannel's sound out of a realtime model's next turn. */
   #forgetAudio(): void {
-    this.call.steered(() => void this.call.activity.realtime?.clearAudio());
+    this.call.steered(() => {
+      Promise.resolve(this.call.activity.realtime?.clearAudio()).catch(this.call.fail);
+    });
   }
 }

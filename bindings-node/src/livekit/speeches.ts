@@ -92,7 +92,7 @@ export class Speeches {
     this.current = this.#filler = undefined;
     const { realtime } = this.call.activity;
     if (action.reason !== 'turn_commit') realtime?.startUserActivity();
-    void realtime?.interrupt();
+    Promise.resolve(realtime?.interrupt()).catch(this.call.fail);
     filler?.interrupt();
     speech.interrupt();
   }

@@ -46,6 +46,7 @@ class ScriptedRealtimeSession extends lk.llm.RealtimeSession {
 
   async clearAudio() {
     this.call.note('realtime', { did: 'clear' });
+    if (this.call.script.realtime === 'cannot-clear') throw new Error('planted');
   }
 
   updateOptions() {}

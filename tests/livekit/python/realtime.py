@@ -55,6 +55,8 @@ class ScriptedRealtimeSession(llm.RealtimeSession):
 
     def clear_audio(self):
         self.call.note("realtime", did="clear")
+        if self.call.script["realtime"] == "cannot-clear":
+            raise RuntimeError("planted")
 
     def ignore(self, *args, **kwargs):
         pass

@@ -19,8 +19,8 @@ const session = new voice.AgentSession({
 });
 session.output.audio = new Loudspeaker();
 
-const bargein = attach(session);
-bargein.onAction((action) => console.log(`${action.type}: ${action.reason}`));
+const handle = attach(session);
+handle.onAction((action) => console.log(`${action.type}: ${action.reason}`));
 
 await session.start({ agent: new voice.Agent({ instructions: '' }) });
 const speech = session.say('Your parcel arrives on Tuesday, between...', { audio: silence(30) });

@@ -18,8 +18,8 @@ async def main() -> None:
     )
     session.output.audio = Loudspeaker()
 
-    bargein = attach(session)
-    bargein.on_action(lambda action: print(f"{action.type}: {action.reason}"))
+    handle = attach(session)
+    handle.on_action(lambda action: print(f"{action.type}: {action.reason}"))
 
     await session.start(Agent(instructions=""))
     speech = await session.say("Your parcel arrives on Tuesday, between...", audio=silence(30))

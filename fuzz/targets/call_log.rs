@@ -24,6 +24,10 @@ fn replay(log: &[u8]) {
         if !matches!(entry.event(), Event::PushAudio(frame) if frame.len() > 100_000) {
             engine.handle(entry.t(), entry.event()).map(drop).unwrap();
         }
+        // A closed engine takes no more events, so a writer would get none.
+        if entry.event() == Event::Close {
+            break;
+        }
     }
     for _ in 0..100 {
         let Some(deadline) = engine.next_deadline() else { return };

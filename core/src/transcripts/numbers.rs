@@ -51,3 +51,14 @@ pub(super) fn join_with_digits<'a>(words: impl Iterator<Item = &'a str>) -> Stri
     }
     text
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_scale_word_alone_is_no_number() {
+        let text = join_with_digits("a hundred or a thousand or two hundred".split(' '));
+        assert_eq!(text, " a hundred or a thousand or 200");
+    }
+}

@@ -256,6 +256,7 @@ fn no_deadline_lies_past_the_end_of_time() {
     let mut gateway = Gateway::new(Settings::default()).unwrap();
     assert_eq!(gateway.handle(((1u64 << 53) - 10_000) as f64, Tick).unwrap().len(), 1);
     assert_eq!(gateway.next_deadline(), None);
+    assert_eq!(gateway.handle(0.0, Tick).unwrap().len(), 0);
 }
 
 #[test]

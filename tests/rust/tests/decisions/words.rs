@@ -147,6 +147,7 @@ fn echo_is_recognised_through_ordinary_errors() {
         "you're order chips on monday",
         "your order on Monday and arrives",
         "your order ships on a Monday",
+        "good news your odor chips on Sunday and a rives too days late would you lie to pay",
         "ships on Sunday and a rives",
         "and arrives 2 days later",
         "arrives today's later would",
@@ -171,6 +172,8 @@ fn the_caller_is_not_taken_for_echo() {
         "I'd like to pay now",
         "can it ship on Tuesday instead",
         "pay later then",
+        "the parcel ships on Friday and arrives three weeks after",
+        "tell me the good news",
     ] {
         assert_eq!(fate(&settings, &[AGENT], text, true), Some(Reason::Words), "{text:?}");
     }

@@ -72,10 +72,7 @@ impl Engine {
     }
 
     fn leave_overlap(&mut self, kind: VerdictKind, reason: Reason) {
-        // J3: the external classifier never gets to finish with this one.
-        if let (Some(_), Some(utterance)) = (self.overlaps.current(), self.caller.latest_mut()) {
-            utterance.context.external_only = false;
-        }
+        self.stop_relying_on_external();
         self.overlaps.end_speech(kind, reason, &mut self.out);
     }
 

@@ -127,6 +127,13 @@ impl Engine {
         }
     }
 
+    /// J3: the open overlap is closing before the external classifier has finished with it.
+    pub(super) fn stop_relying_on_external(&mut self) {
+        if let (Some(_), Some(utterance)) = (self.overlaps.current(), self.caller.latest_mut()) {
+            utterance.context.external_only = false;
+        }
+    }
+
     fn starves_at(&self) -> Option<f64> {
         self.caller.latest().filter(|latest| latest.context.external_only)?;
         self.overlaps.current()?.starves_at(&self.settings)
@@ -153,6 +160,9 @@ impl Engine {
             }
             Judgement::Harmless { .. } => (VerdictKind::Inconclusive, Reason::NoEvidence),
         };
+        if kind == VerdictKind::Interruption {
+            self.stop_relying_on_external();
+        }
         self.overlaps.close(kind, reason, &mut self.out);
     }
 

@@ -181,7 +181,7 @@ mod tests {
         for rate in [8_000, 16_000, 24_000, 48_000] {
             for wanted in [1, 1_601, MAX_WINDOW_SAMPLES] {
                 for len in [1, 241, 24_001, CAPACITY / 2, 39_998] {
-                    let frames = [false, false, true, true, true].map(|read| (rate, len, read));
+                    let frames = [false, false, false, true, true].map(|read| (rate, len, read));
                     assert_matches_the_resampler(&frames, wanted);
                 }
             }

@@ -115,6 +115,7 @@ mod tests {
             ("pay 3.50 at 10:30,please", "pay|350|at|1030|please"),
             ("[cough] <noise> (laughs) *sighs* 【笑】", ""),
             ("(555) 123", "555|123"),
+            ("*sighs* no *coughs*", "no"),
             ("no' -yes- 1,a b,2 a.5", "no|yes|1|a|b|2|a|5"),
             ("a [never closed", "a|never|closed"),
             ("请等一下 OK吗", "请|等|一|下|ok|吗"),

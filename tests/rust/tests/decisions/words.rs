@@ -227,6 +227,16 @@ fn text_that_cannot_have_played_is_not_echo() {
         let greeting = format!("{} speak to someone", "x".repeat(before));
         assert_eq!(fate(&settings, &[&greeting], "speak to someone", true), Some(reason));
     }
+    assert_eq!(fate(&settings, &[&AGENT.repeat(3)], "your order ships", true), Some(Reason::Echo));
+}
+
+#[test]
+fn long_echo_may_have_a_quarter_of_its_letters_wrong() {
+    let (settings, agent) = (with(r#""echo_guard": true"#), "abcd ".repeat(20));
+    for (last, reason) in [("azcd", Reason::Echo), ("azzd", Reason::Words)] {
+        let text = "azcd ".repeat(19) + last;
+        assert_eq!(fate(&settings, &[&agent], &text, true), Some(reason));
+    }
 }
 
 #[test]

@@ -3,8 +3,6 @@ import type { Drop, Verdict } from '../index.js';
 import type { Call } from './call.js';
 import type { AudioFrame } from './framework.js';
 
-const NO_LANGUAGE = ['', 'auto', 'multi'];
-
 interface Line {
   text: string;
   isFinal: boolean;
@@ -79,7 +77,7 @@ export class Caller {
         text,
         isFinal,
         endMs: endedAt ? Math.max(0, endedAt - driver.epoch()) : undefined,
-        language: NO_LANGUAGE.includes(language ?? '') ? undefined : language,
+        language,
       };
       driver.send((engine, t) => engine.transcript(t, fields));
     });

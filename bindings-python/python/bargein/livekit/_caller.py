@@ -11,8 +11,6 @@ from bargein import Drop, Engine, Verdict
 
 from ._side import Side, steered
 
-_NO_LANGUAGE = ("", "auto", "multi")
-
 
 class Caller(Side):
     voiced = False
@@ -109,7 +107,7 @@ class Caller(Side):
             text=words.text,
             is_final=ev.type == stt.SpeechEventType.FINAL_TRANSCRIPT,
             end_ms=max(0, (ended - driver.epoch()) * 1000) if ended else None,
-            language=None if words.language in _NO_LANGUAGE else words.language,
+            language=words.language,
         )
 
     @steered

@@ -63,7 +63,8 @@ fn pairs(rows: [&[i16]; 2], input: &[i16], stride: usize, output: &mut [[i16; 2 
 #[inline]
 #[target_feature(enable = "avx2")]
 fn partial_sums<const N: usize>(rows: [&[i16]; 2], input: &[i16], stride: usize) -> [__m256i; N] {
-    let [first, second] = rows.map(|row| row.as_chunks::<BLOCK>().0);
+    // Not `map`: a closure here would not be inlined.
+    let (first, second) = (rows[0].as_chunks::<BLOCK>().0, rows[1].as_chunks::<BLOCK>().0);
     assert!(stride <= input.len() && (N - 1) * stride + first.len() * BLOCK <= input.len());
     let mut sums = [[_mm256_setzero_si256(); 2]; N];
     for (block, (&first, &second)) in first.iter().zip(second).enumerate() {

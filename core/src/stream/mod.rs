@@ -3,6 +3,7 @@
 mod link;
 mod overlap;
 mod overlaps;
+mod ring;
 mod window;
 
 pub(crate) use self::overlaps::Overlaps;

@@ -1,3 +1,4 @@
+use super::ring::Ring;
 use crate::audio::{Frame, Resampler, SAMPLE_RATE, Samples, decode};
 use crate::limits::MAX_WINDOW_SAMPLES;
 
@@ -5,10 +6,11 @@ use crate::limits::MAX_WINDOW_SAMPLES;
 const PAIR_RATE: u32 = SAMPLE_RATE / 2;
 /// The highest rate at which audio may wait to be resampled. Faster audio would need more memory.
 const MAX_WAITING_RATE: u32 = 24_000;
+const MAX_STRIDE: usize = (MAX_WAITING_RATE / PAIR_RATE) as usize;
 /// Longer than the resampler's filter, so that its output does not show where its input began.
 const RUN_UP_MS: usize = 8;
 /// The longest window at the highest waiting rate, and 10 ms for the run-up.
-const CAPACITY: usize = (MAX_WINDOW_SAMPLES + 160) / 2 * (MAX_WAITING_RATE / PAIR_RATE) as usize;
+const CAPACITY: usize = (MAX_WINDOW_SAMPLES + 160) / 2 * MAX_STRIDE;
 
 /// The whole samples in a stretch of time.
 pub(super) fn samples_in(ms: f64) -> usize {
@@ -17,65 +19,53 @@ pub(super) fn samples_in(ms: f64) -> usize {
 
 /// The caller's newest audio, at 16 kHz, for the external classifier.
 ///
-/// Most of a speech has no overlap, and nobody asks for its audio. So audio at 8 or 24 kHz waits as
-/// it came until the speech's first request, which gets the same samples as if it had not.
+/// Nobody asks for most of a speech's audio. So audio at 8 or 24 kHz waits as it came, behind what is
+/// resampled already, until a request needs it. That gets the same samples as if it had not waited.
 #[derive(Debug)]
 pub(super) struct Window {
     resampler: Resampler,
     ring: Ring,
-    contents: Contents,
+    /// The rate of the latest frame, or 0.
+    rate: u32,
+    /// The mono samples at the end of the ring that are still at that rate, lost ones included.
+    waiting: usize,
+    /// How many of the newest samples at that rate are too few to make a pair.
+    unpaired: usize,
     /// How many of the newest samples count, at 16 kHz.
     len: usize,
     /// Samples that came after the last request, at 16 kHz.
     fresh: usize,
 }
 
-#[derive(Debug, Clone, Copy)]
-enum Contents {
-    Nothing,
-    /// The newest of `count` mono samples.
-    Waiting {
-        rate: u32,
-        count: u64,
-    },
-    Resampled,
-}
-
 impl Window {
     /// With room for the longest window that the settings allow, so that they can change freely.
     pub fn new() -> Self {
-        let ring = Ring { samples: vec![0; CAPACITY].into(), end: 0 };
-        Self { resampler: Resampler::new(), ring, contents: Contents::Nothing, len: 0, fresh: 0 }
+        let (resampler, ring) = (Resampler::new(), Ring::new(CAPACITY));
+        Self { resampler, ring, rate: 0, waiting: 0, unpaired: 0, len: 0, fresh: 0 }
     }
 
+    #[inline]
     pub fn push(&mut self, frame: &Frame) {
-        let rate = frame.rate();
-        match self.contents {
-            Contents::Nothing if matches!(rate, PAIR_RATE | MAX_WAITING_RATE) => {
-                self.contents = Contents::Waiting { rate, count: 0 };
-            }
-            Contents::Waiting { rate: waiting, .. } if waiting == rate => {}
-            _ => self.catch_up(),
+        if frame.is_empty() {
+            return;
         }
-        let mut added = 0;
-        if let Contents::Waiting { count, .. } = &mut self.contents {
-            let stride = u64::from(rate / PAIR_RATE);
-            added = ((*count % stride + frame.len() as u64) / stride * 2) as usize;
-            *count += frame.len() as u64;
-            self.ring.write(frame.len(), |offset, room| decode(frame, offset, room));
-        } else {
-            self.resampler.push(frame, |samples| {
-                self.ring.push(samples);
-                added += samples.len();
-            });
+        if frame.rate() != self.rate {
+            self.catch_up();
+            self.resampler.reset();
+            (self.rate, self.unpaired) = (frame.rate(), 0);
         }
+        let added = match self.rate {
+            PAIR_RATE => self.leave_waiting::<1>(frame),
+            MAX_WAITING_RATE => self.leave_waiting::<MAX_STRIDE>(frame),
+            _ => self.resample(frame),
+        };
         self.len = (self.len + added).min(MAX_WINDOW_SAMPLES);
         self.fresh = self.fresh.saturating_add(added);
     }
 
     pub fn clear(&mut self) {
-        self.resampler.reset();
-        (self.contents, self.ring.end, self.len, self.fresh) = (Contents::Nothing, 0, 0, 0);
+        self.ring.clear();
+        (self.rate, self.waiting, self.len, self.fresh) = (0, 0, 0, 0);
     }
 
     pub fn keep_newest(&mut self, samples: usize) {
@@ -93,63 +83,49 @@ impl Window {
     /// Makes the audio one piece at 16 kHz. Done for a request, so that a frame does little.
     pub fn straighten(&mut self) {
         self.catch_up();
-        let Ring { samples, end } = &mut self.ring;
-        if self.len > *end {
-            samples.rotate_right(self.len - *end);
-            *end = self.len;
-        }
+        self.ring.straighten(self.len);
     }
 
     /// The audio, whole from [`Self::straighten`] until the next push.
     pub fn audio(&self) -> &[i16] {
-        let Ring { samples, end } = &self.ring;
-        &samples[end.saturating_sub(self.len)..*end]
+        self.ring.newest(self.len)
+    }
+
+    /// Returns how many samples the frame will make.
+    #[inline]
+    fn leave_waiting<const STRIDE: usize>(&mut self, frame: &Frame) -> usize {
+        self.ring.write(frame.len(), |offset, room| decode(frame, offset, room));
+        self.waiting = self.waiting.saturating_add(frame.len());
+        let samples = self.unpaired + frame.len();
+        self.unpaired = samples % STRIDE;
+        samples / STRIDE * 2
+    }
+
+    /// Returns how many samples the frame made.
+    fn resample(&mut self, frame: &Frame) -> usize {
+        let mut made = 0;
+        self.resampler.push(frame, |samples| {
+            self.ring.push(samples);
+            made += samples.len();
+        });
+        made
     }
 
     /// Resamples, in place, the part of any waiting audio that counts.
     fn catch_up(&mut self) {
-        let Contents::Waiting { rate, count } =
-            std::mem::replace(&mut self.contents, Contents::Resampled)
-        else {
+        let (waiting, stride) = (std::mem::take(&mut self.waiting), self.rate / PAIR_RATE);
+        if waiting == 0 {
             return;
-        };
-        let stride = u64::from(rate / PAIR_RATE);
-        let pairs = (self.len.div_ceil(2) + RUN_UP_MS * PAIR_RATE as usize / 1000) as u64;
-        let needed = count.min(pairs * stride + count % stride) as usize;
-
-        // The input goes to the back, where the output, written from the front, never overtakes it.
-        self.ring.samples.rotate_left(std::mem::take(&mut self.ring.end));
-        let mut copy = [0; 240];
-        for start in (CAPACITY - needed..CAPACITY).step_by(copy.len()) {
-            let piece = &mut copy[..(CAPACITY - start).min(240)];
-            piece.copy_from_slice(&self.ring.samples[start..][..piece.len()]);
-            let frame = Frame::new(Samples::S16(piece), rate, 1).expect("a short mono frame");
-            self.resampler.push(&frame, |samples| self.ring.push(samples));
         }
-    }
-}
-
-/// Samples that stop at `end`, and may wrap round.
-#[derive(Debug)]
-struct Ring {
-    samples: Box<[i16]>,
-    end: usize,
-}
-
-impl Ring {
-    fn push(&mut self, new: &[i16]) {
-        self.write(new.len(), |offset, room| room.copy_from_slice(&new[offset..][..room.len()]));
-    }
-
-    /// Has `fill` supply `count` samples, a stretch at a time, given each stretch's offset.
-    fn write(&mut self, count: usize, fill: impl Fn(usize, &mut [i16])) {
-        let mut offset = 0;
-        while offset < count {
-            let start = if self.end == CAPACITY { 0 } else { self.end };
-            self.end = CAPACITY.min(start + count - offset);
-            fill(offset, &mut self.samples[start..self.end]);
-            offset += self.end - start;
+        let pairs = self.len.div_ceil(2) + RUN_UP_MS * PAIR_RATE as usize / 1000;
+        let needed = waiting.min(pairs * stride as usize + self.unpaired);
+        if needed < waiting {
+            self.resampler.reset();
         }
+        self.ring.rewrite(needed, self.rate == PAIR_RATE, |piece, ring| {
+            let frame = Frame::new(Samples::S16(piece), self.rate, 1).expect("a short mono frame");
+            self.resampler.push(&frame, |samples| ring.push(samples));
+        });
     }
 }
 
@@ -181,10 +157,23 @@ mod tests {
         for rate in [8_000, 16_000, 24_000, 48_000] {
             for wanted in [1, 1_601, MAX_WINDOW_SAMPLES] {
                 for len in [1, 241, 24_001, CAPACITY / 2, 39_998] {
-                    let frames = [false, false, false, true, true].map(|read| (rate, len, read));
+                    let reads = [false, false, false, true, true, false, true, false, false, true];
+                    let frames = reads.map(|read| (rate, len, read));
                     assert_matches_the_resampler(&frames, wanted);
                 }
             }
+        }
+    }
+
+    #[test]
+    fn audio_waits_behind_what_is_resampled_for_any_time_wherever_the_ring_wraps() {
+        for rate in [8_000, 24_000] {
+            let frames: Vec<_> = (1..400)
+                .flat_map(|n| {
+                    [(rate, n * n * 31 % (rate as usize * 16 / 5), true), (48_000, 0, false)]
+                })
+                .collect();
+            assert_matches_the_resampler(&frames, MAX_WINDOW_SAMPLES);
         }
     }
 

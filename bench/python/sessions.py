@@ -112,8 +112,6 @@ class Session:
         self.session.input.audio, self.session.output.audio = self._microphone, Loudspeaker()
         self._attachment = attach(self.session) if kind == "bargein" else None
         self._verdicts_due = int(kind != "idle")
-        self._verdicts = 0
-        self.session.on("overlapping_speech", self._count_verdict)
 
     async def start(self) -> None:
         await self.session.start(self._agent, record=False)
@@ -121,7 +119,9 @@ class Session:
 
     async def play(self, words: str = "") -> None:
         """One round of the mixed call. The STT gives `words` as the caller stops."""
-        self._verdicts = 0
+        # Not a listener: LiveKit inspects one at each event, which `idle` would not pay for.
+        events = self.session._recorded_events
+        earlier = len(events)
         for index in range(round(self._seconds / FRAME_SECS)):
             match self._events.get(index):
                 case "agent_start":
@@ -135,11 +135,8 @@ class Session:
             await asyncio.sleep(FRAME_SECS)
         assert speech.done()
         assert not speech.interrupted
-        assert self._verdicts == self._verdicts_due
+        assert sum(e.type == "overlapping_speech" for e in events[earlier:]) == self._verdicts_due
         assert self._attachment is None or self._attachment.active
 
     async def _speak(self) -> AsyncIterator[rtc.AudioFrame]:
         yield self._voice
-
-    def _count_verdict(self, _: object) -> None:
-        self._verdicts += 1

@@ -1,8 +1,8 @@
 //! `Gateway`, and its actions as the dataclasses of `bargein.gateway`.
 
-use bargein::gateway::GatewayEvent;
+use bargein::gateway::{GatewayActions, GatewayEvent};
 use bargein::{Error, Samples};
-use bargein_host::{Command, Link};
+use bargein_host::Link;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString, PyTuple};
 
@@ -13,6 +13,7 @@ use crate::report::{conclude, exception};
 use crate::settings::{self, Keywords};
 
 type Actions<'py> = PyResult<Vec<Bound<'py, PyAny>>>;
+type Command<'py> = bargein_host::Command<PyResult<Bound<'py, PyBytes>>>;
 type Int<'a, 'py> = &'a Bound<'py, PyAny>;
 
 /// A client for LiveKit's hosted classifier, as bytes in and bytes out.
@@ -21,7 +22,7 @@ pub struct Gateway(Link);
 
 impl Gateway {
     fn send<'py>(&self, py: Python<'py>, t: Ms, event: GatewayEvent) -> Actions<'py> {
-        to_objects(py, self.0.handle(t.0, event, Command::copy_all))
+        to_objects(py, self.0.handle(t.0, event, |actions| copy(py, actions)))
     }
 }
 
@@ -84,7 +85,7 @@ impl Gateway {
     ) -> Actions<'py> {
         to_objects(
             py,
-            self.0.configure(t_ms.0, settings::changes(py, settings)?, Command::copy_all),
+            self.0.configure(t_ms.0, settings::changes(py, settings)?, |actions| copy(py, actions)),
         )
     }
 
@@ -101,18 +102,28 @@ impl Gateway {
     }
 }
 
-fn to_objects(py: Python, outcome: bargein::Result<Vec<Command>>) -> Actions {
+/// This runs under the lock. Making a `bytes` never starts the collector, so it runs no Python code.
+fn copy<'py>(py: Python<'py>, actions: GatewayActions) -> Vec<Command<'py>> {
+    Command::copy_all_with(actions, |message| {
+        PyBytes::new_with(py, message.size(), |bytes| {
+            message.write(bytes);
+            Ok(())
+        })
+    })
+}
+
+fn to_objects<'py>(py: Python<'py>, outcome: bargein::Result<Vec<Command<'py>>>) -> Actions<'py> {
     conclude(py, outcome)?.into_iter().map(|command| to_object(py, command)).collect()
 }
 
-fn to_object(py: Python, command: Command) -> PyResult<Bound<PyAny>> {
+fn to_object<'py>(py: Python<'py>, command: Command<'py>) -> PyResult<Bound<'py, PyAny>> {
     Ok(match command {
         Command::Connect { connection } => build!(py, "gateway", "Connect", (connection,)),
         Command::SendText { connection, text } => {
             build!(py, "gateway", "SendText", (connection, text))
         }
         Command::SendBinary { connection, data } => {
-            build!(py, "gateway", "SendBinary", (connection, PyBytes::new(py, &data)))
+            build!(py, "gateway", "SendBinary", (connection, data?))
         }
         Command::Disconnect { connection } => build!(py, "gateway", "Disconnect", (connection,)),
         Command::Up => build!(py, "gateway", "Up", ()),

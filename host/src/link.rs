@@ -1,4 +1,6 @@
-use bargein::gateway::{DownReason, Gateway, GatewayAction, GatewayActions, GatewayEvent};
+use bargein::gateway::{
+    AudioMessage, DownReason, Gateway, GatewayAction, GatewayActions, GatewayEvent,
+};
 use bargein::{Result, SettingValue, Settings};
 use parking_lot::Mutex;
 
@@ -49,10 +51,10 @@ impl Link {
 /// A [`GatewayAction`] that owns its data, to be carried out after the lock is released.
 #[derive(Debug)]
 #[allow(missing_docs, reason = "it mirrors `GatewayAction`")]
-pub enum Command {
+pub enum Command<Data = Vec<u8>> {
     Connect { connection: u64 },
     SendText { connection: u64, text: String },
-    SendBinary { connection: u64, data: Vec<u8> },
+    SendBinary { connection: u64, data: Data },
     Disconnect { connection: u64 },
     Up,
     Down { reason: DownReason, retry: bool },
@@ -62,17 +64,27 @@ pub enum Command {
 impl Command {
     /// A copy of each action.
     pub fn copy_all(actions: GatewayActions) -> Vec<Self> {
-        actions.filter_map(Self::copy).collect()
+        Self::copy_all_with(actions, |message| message.to_vec())
+    }
+}
+
+impl<Data> Command<Data> {
+    /// A copy of each action, with any audio written straight into the host's kind of buffer.
+    pub fn copy_all_with(
+        actions: GatewayActions,
+        write: impl Fn(AudioMessage) -> Data,
+    ) -> Vec<Self> {
+        actions.filter_map(|action| Self::copy(action, &write)).collect()
     }
 
-    fn copy(action: GatewayAction) -> Option<Self> {
+    fn copy(action: GatewayAction, write: impl Fn(AudioMessage) -> Data) -> Option<Self> {
         Some(match action {
             GatewayAction::Connect { connection, .. } => Self::Connect { connection },
             GatewayAction::SendText { connection, text, .. } => {
                 Self::SendText { connection, text: text.into() }
             }
             GatewayAction::SendBinary { connection, message, .. } => {
-                Self::SendBinary { connection, data: message.to_vec() }
+                Self::SendBinary { connection, data: write(message) }
             }
             GatewayAction::Disconnect { connection, .. } => Self::Disconnect { connection },
             GatewayAction::Up => Self::Up,

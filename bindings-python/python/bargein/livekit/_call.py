@@ -122,7 +122,7 @@ class Call:
         elif action.type == "interrupt":
             self.speeches.interrupt(action)
         elif action.type == "classify":
-            self.driver.classify(action.request, action.audio)
+            self.driver.classify(action)
         elif action.type == "verdict":
             self.caller.note_verdict(action)
             self.reports.verdict(action, activity, self.driver)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from livekit import rtc
 from livekit.agents import stt
 
 from bargein import Drop, Engine, Verdict
@@ -22,16 +21,6 @@ class Caller(Side):
     def catch_up(self) -> None:
         if self.call.activity.hears_caller:
             self.user_start(0)
-
-    def push_audio(self, frame: rtc.AudioFrame) -> None:
-        # Not `steered`, to spare each frame a call.
-        if self.call.steering:
-            driver = self.call.driver
-            try:
-                rate, channels = frame.sample_rate, frame.num_channels
-                driver.run(driver.engine.push_audio(driver.now(), frame.data, rate, channels))
-            except Exception:
-                self.call.fail()
 
     @steered
     def user_start(self, ago_ms: float) -> None:

@@ -5,14 +5,15 @@ from __future__ import annotations
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
+from typing import TYPE_CHECKING, Concatenate, ParamSpec
 
-from bargein import Action, Engine, Settings
+from bargein import Action, Classify, Engine, Settings
 from bargein._recording import open_engine
 
 from ._alarm import Alarm
-from ._gateway import Endpoint, GatewayLink
+from ._gateway import GatewayLink
 from ._model import ModelRunner
+from ._socket import Endpoint
 
 if TYPE_CHECKING:
     from ._call import Call
@@ -32,7 +33,8 @@ class Driver:
         self.now = self._alarm.now
         self._queue: deque[Action] = deque()
         self._busy = False
-        self._windows: dict[int, bytes] = {}  # a verdict's event carries the audio behind it
+        # A verdict's event carries the audio behind it.
+        self._asked: deque[Classify] = deque(maxlen=_MAX_WINDOWS)
         self.classifier: ModelRunner | GatewayLink | None = None
         if call.options.model:
             self.classifier = ModelRunner(self, call.options.model)
@@ -51,6 +53,11 @@ class Driver:
     ) -> None:
         self.run(event(self.engine, self.now(), *args, **fields))
 
+    def push_audio(self, samples: bytes, rate: int, channels: int) -> None:
+        actions = self.engine.push_audio(self.now(), samples, rate, channels)
+        if actions or self.engine.next_deadline() is not None:
+            self.run(actions)
+
     def run(self, actions: Sequence[Action]) -> None:
         """Carries out an event's actions. Those of the events that they cause wait their turn."""
         if actions:
@@ -66,18 +73,21 @@ class Driver:
             if isinstance(self.classifier, GatewayLink):
                 self.classifier.configure(settings)
 
-    def classify(self, request: int, audio: bytes) -> None:
-        self._windows[request] = audio
-        self._windows.pop(request - _MAX_WINDOWS, None)
+    def classify(self, action: Classify) -> None:
+        self._asked.append(action)
         if self.classifier:
-            self.classifier.classify(request, audio)
+            self.classifier.classify(action.request, action.audio)
 
-    def answer(self, request: int, **fields: Any) -> None:
-        self._windows = {n: audio for n, audio in self._windows.items() if n >= request}
-        self.send(Engine.classifier_result, request=request, **fields)
+    def answer(
+        self, request: int, interruption: bool | None, scores: Sequence[float], took_ms: float
+    ) -> None:
+        while self._asked and self._asked[0].request < request:
+            self._asked.popleft()
+        self.run(self.engine.classifier_result(self.now(), request, interruption, scores, took_ms))
 
     def take_window(self, request: int) -> bytes | None:
-        windows, self._windows = self._windows, {}
+        windows = {action.request: action.audio for action in self._asked}
+        self._asked.clear()
         return windows.get(request)
 
     def close(self) -> Sequence[Action]:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable
+from types import MethodType
 from typing import Any
 
 
 def wrap(owner: object, name: str) -> Callable[[Callable[..., Any]], None]:
     """Decorates a stand-in for one of `owner`'s methods. It gets the stock method first."""
-    return lambda hook: setattr(owner, name, functools.partial(hook, getattr(owner, name)))
+    # The interpreter calls a bound method in line, which it cannot do with a `partial`.
+    return lambda hook: setattr(owner, name, MethodType(hook, getattr(owner, name)))
 
 
 def watch(owner: object, name: str, listener: Callable[[Any], None]) -> None:

@@ -87,4 +87,4 @@ class ModelRunner:
             self._complained = True
         else:
             took = driver.now() - began
-            driver.guard(driver.answer)(request, probabilities=[probability], prediction_ms=took)
+            driver.guard(driver.answer)(request, None, [probability], took)

@@ -17,9 +17,9 @@ from typing import TYPE_CHECKING, Any
 from livekit import agents
 from livekit.agents import stt, vad
 
-from ._gateway import Endpoint
 from ._hooks import watch, wrap
 from ._listeners import excused
+from ._socket import Endpoint
 
 if TYPE_CHECKING:
     from ._call import Call
@@ -241,7 +241,12 @@ class Activity:
         @wrap(recognition, "_push_audio")
         def _(push: Callable[..., None], frame: Any, stt_frame: Any = None) -> None:
             push(frame, stt_frame=stt_frame)
-            call.caller.push_audio(frame)
+            if call.steering:
+                try:
+                    # The public properties would cost more than all of the engine's work.
+                    call.driver.push_audio(frame._data, frame._sample_rate, frame._num_channels)
+                except Exception:
+                    call.fail()
 
         @wrap(recognition, "_process_stt_event")
         def _(process: Callable[[stt.SpeechEvent], None], ev: stt.SpeechEvent) -> None:

@@ -18,10 +18,11 @@ from typing import NamedTuple
 from workers import (
     HERE,
     Comparison,
+    Timings,
     Workers,
     allocation_test,
     cargo_bench,
-    divan_medians,
+    divan_timings,
     with_gateway,
 )
 
@@ -34,8 +35,8 @@ LANGUAGES = ("Python", "Node")
 SPEAKING_BARS = {"Python": 40, "Node": 20}
 SESSION_BAR = 3
 CALL_BYTES_BARS = {"external": 200_000, "builtin": 16_000}
-# "None": room for the session's own record of six overlaps, and less than a second of audio.
-GROWTH_BAR = 20_000
+GROWTH_BAR = 1_000  # "none", give or take the allocator
+FRAME_NS = 10e6  # what a sample of the `calls` benchmark gives each call
 
 # Seconds to spend. The figures with a bar are small differences, and need many rounds.
 CELL_SECS, HEADLINE_SECS = 0.5, 6
@@ -100,8 +101,19 @@ def growth_row(workers: Workers, language: str) -> Row:
     minutes = {"idle": 60, "stock": 10, "bargein": 60}
     idle, stock, ours = (workers.measure(language, "growth", *run) for run in minutes.items())
     measure = f"growth a minute over an hour's call, {language}"
-    holds = abs(ours - idle) <= GROWTH_BAR
-    return Row(measure, kb(stock - idle), kb(ours - idle), f"≤ {kb(GROWTH_BAR)}", holds)
+
+    def beyond_idle(growth: dict[str, float]) -> str:
+        events = f", and {kb(growth['events'])} of events" if "events" in growth else ""
+        return kb(growth["heap"] - idle["heap"]) + events
+
+    holds = ours["heap"] - idle["heap"] <= GROWTH_BAR
+    return Row(measure, beyond_idle(stock), beyond_idle(ours), f"≤ {kb(GROWTH_BAR)}", holds)
+
+
+def scaling_row(calls: Timings) -> Row:
+    few, many = (calls["external_cold"][count].fastest for count in ("1000", "10000"))
+    measure = "CPU for 10,000 engines over that for 1,000, with cold caches"
+    return Row(measure, "", f"{many / few:.1f}×", "≤ 10×", many <= 10 * few)
 
 
 def states_table(streams: dict[str, dict[tuple[str, str], Comparison]]) -> str:
@@ -127,28 +139,29 @@ def states_table(streams: dict[str, dict[tuple[str, str], Comparison]]) -> str:
     return table([*header, "requests a second: stock Python, stock Node, bargein"], rows)
 
 
-def rust_tables() -> str:
-    resample, calls = divan_medians("resample"), divan_medians("calls")
+def rust_tables(calls: Timings) -> str:
+    resample = divan_timings("resample")
     frames = [
-        [form, *(f"{resample[path][form] / 1000:.2f} µs" for path in resample)]
+        [form, *(f"{resample[path][form].median / 1000:.2f} µs" for path in resample)]
         for form in resample["avx2"]
     ]
     spreads = re.findall(
         r"(\w+): p50 (\d+) ns, p99 (\d+) ns, p99.9 (\d+) ns", cargo_bench("latency")
     )
-    engines = [
+    latencies = [[name, *(f"{int(ns) / 1000:.2f} µs" for ns in rest)] for name, *rest in spreads]
+    loads = [
         [
-            classifier,
-            *(f"{int(ns) / 1000:.2f} µs" for ns in spread),
-            *(f"{round(int(n) * 1e9 / ns, -2):,.0f}" for n, ns in calls[classifier].items()),
+            name.replace("_cold", ", with cold caches"),
+            *(f"{round(int(n) * FRAME_NS / time.median, -2):,.0f}" for n, time in times.items()),
         ]
-        for classifier, *spread in spreads
+        for name, times in calls.items()
     ]
-    loads = [f"calls a core, at {int(count):,} engines" for count in calls["external"]]
+    counts = [f"at {int(count):,} engines" for count in calls["external"]]
     return "\n\n".join(
         [
             table(["resampling 10 ms of", *resample], frames),
-            table(["classifier", "one call in: p50", "p99", "p99.9", *loads], engines),
+            table(["one event, by classifier", "p50", "p99", "p99.9"], latencies),
+            table(["calls that one core carries", *counts], loads),
         ]
     )
 
@@ -180,6 +193,8 @@ def main() -> int:
         rows += core_rows()
         rows += [memory_row(workers, language) for language in LANGUAGES]
         rows += [growth_row(workers, language) for language in LANGUAGES]
+    calls = divan_timings("calls")
+    rows.append(scaling_row(calls))
     verdicts = [[*row[:-1], "holds" if row.holds else "**missed**"] for row in rows]
     figures = "\n\n".join(
         [
@@ -188,7 +203,7 @@ def main() -> int:
             "### CPU a second, by input and state",
             states_table(streams),
             "### From Rust",
-            rust_tables(),
+            rust_tables(calls),
         ]
     )
     print(figures)

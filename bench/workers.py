@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 HERE = Path(__file__).parent
 COMMANDS: dict[str, list[str | Path]] = {
@@ -91,15 +91,28 @@ def cargo_bench(name: str) -> str:
     return _output(["cargo", "bench", "-q", "-p", "bargein", "--bench", name], f"Rust {name}", None)
 
 
-def divan_medians(name: str) -> dict[str, dict[str, float]]:
-    """Nanoseconds, by function and then by argument. divan prints only a table."""
-    medians: dict[str, dict[str, float]] = {}
+class Timing(NamedTuple):
+    """In nanoseconds."""
+
+    fastest: float
+    slowest: float
+    median: float
+    mean: float
+
+
+Timings = dict[str, dict[str, Timing]]
+
+
+def divan_timings(name: str) -> Timings:
+    """By function and then by argument. divan prints only a table."""
+    timings: Timings = {}
     for line in cargo_bench(name).splitlines():
         if function := re.match(r"[├╰]─ (\w+)", line):
-            group = medians[function[1]] = {}
-        elif row := re.match(r".  [├╰]─ (.+?) +[\d.]+ \S+ +│.*?│ ([\d.]+) (\S+)", line):
-            group[row[1]] = float(row[2]) * NANOSECONDS[row[3]]
-    return medians
+            group = timings[function[1]] = {}
+        elif row := re.match(r".  [├╰]─ (.+?)  ", line):
+            times = re.findall(r"([\d.]+) (ns|µs|ms|s)\b", line)
+            group[row[1]] = Timing(*(float(time) * NANOSECONDS[unit] for time, unit in times))
+    return timings
 
 
 def _output(command: list[str | Path], what: str, environment: dict[str, str] | None) -> str:

@@ -138,11 +138,11 @@ const tasks = {
     let before;
     for (let round = 0; round < rounds; round++) {
       if (round === Math.floor(rounds / 5)) before = await liveBytes();
-      await session.play(kind === 'bargein' ? 'Mm-hm.' : '');
+      await session.play(kind === 'stock' ? '' : 'Mm-hm.');
     }
     const growth = (await liveBytes()) - before;
     await session.play(); // it must not be collected before it is weighed
-    return growth / ((minutes * 4) / 5);
+    return { heap: growth / ((minutes * 4) / 5) }; // unrecorded, it keeps no events
   },
 };
 

@@ -8,6 +8,8 @@ import { connected, settle, wire } from './wire.mjs';
 export const RATE = 24000;
 export const FRAME_MS = 10;
 const FRAMES_A_VAD_STEP = 3; // Silero's step is 32 ms
+// A sped-up call goes on this long without its answers, as a real one does.
+const LONGEST_ROUND_TRIP_MS = 250;
 
 class Microphone extends lk.voice.AudioInput {
   frames = new ReadableStream({ start: (out) => (this.out = out) });
@@ -102,7 +104,7 @@ export class Session {
     this.events = new Map(Object.entries(script).map(([name, t]) => [(t * 1000) / frameMs, name]));
     const samples = (script.agent_end - script.agent_start) * RATE;
     this.voice = new AudioFrame(new Int16Array(samples), RATE, 1, samples);
-    const plain = { mode: 'vad', minDuration: seconds * 1000 };
+    const plain = { mode: 'vad', minDuration: seconds * 1000, minWords: 10_000 }; // it never stops
     this.session = new lk.voice.AgentSession({
       stt: new StubSTT({ streaming: true, interimResults: true, alignedTranscript: 'word' }),
       vad: this.vad,
@@ -127,6 +129,7 @@ export class Session {
   /** One round of the mixed call. The STT gives `words` as the caller stops. */
   async play(words = '') {
     let speech;
+    let owedMs = 0;
     this.verdicts = 0;
     for (let index = 0; index < (this.seconds * 1000) / this.frameMs; index++) {
       const event = this.events.get(index);
@@ -140,7 +143,8 @@ export class Session {
       }
       this.microphone.out.enqueue(new AudioFrame(this.noise.slice(), RATE, 1, this.noise.length));
       await nextTurn();
-      if (wire.owed) await settle();
+      owedMs = wire.owed ? owedMs + this.frameMs : 0;
+      if (owedMs > LONGEST_ROUND_TRIP_MS) await settle();
       this.advance(this.frameMs);
     }
     assert(speech.done() && !speech.interrupted);

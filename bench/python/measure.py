@@ -157,16 +157,20 @@ def live_bytes() -> int:
 
 
 async def growth(kind: str, minutes: str) -> object:
-    """Bytes a minute over the last four fifths."""
+    """Bytes a minute over the last four fifths, outside the session's list of events and in it."""
     session, rounds = await open_session(kind), int(minutes) * 60 // SECONDS
     kept = session.session._recorded_events
     for round_ in range(rounds):
         if round_ == rounds // 5:
+            kept.clear()
             before = live_bytes()
-        await session.play("Mm-hm." if kind == "bargein" else "")
+        await session.play("" if kind == "stock" else "Mm-hm.")
         # The session keeps every event for its report, a metric each second among them.
         kept[:] = [event for event in kept if event.type == "overlapping_speech"]
-    return (live_bytes() - before) / (int(minutes) * 4 / 5)
+    with_events = live_bytes()
+    kept.clear()
+    after, span = live_bytes(), int(minutes) * 4 / 5
+    return {"heap": (after - before) / span, "events": (with_events - after) / span}
 
 
 async def main(task: str, *arguments: str) -> None:

@@ -100,7 +100,7 @@ class Session:
         self._voice = rtc.AudioFrame(bytes(2 * samples), RATE, 1, samples)
         self._vad, self._microphone = ScriptedVAD(), Microphone()
         self._agent = Listener(instructions="")
-        plain = {"mode": "vad", "min_duration": seconds}
+        plain = {"mode": "vad", "min_duration": seconds, "min_words": 10_000}  # it never stops
         interruption: Any = plain if kind == "idle" else {"mode": "adaptive"}
         self.session = AgentSession[None](
             stt=StubSTT(),

@@ -11,6 +11,8 @@ import aiohttp
 T = TypeVar("T")
 
 PATIENCE_SECS = 10
+# A sped-up call goes on this long without its answers, as a real one does.
+LONGEST_ROUND_TRIP_SECS = 0.25
 
 
 class Wire:
@@ -54,10 +56,12 @@ wire.watch()
 
 
 class _JumpingSelector(selectors.DefaultSelector):
-    now = 0.0
+    now = _answers_due = 0.0
 
     def select(self, timeout: float | None = None) -> list[tuple[selectors.SelectorKey, int]]:
-        if timeout != 0 and (wire.owed or timeout is None):
+        if not wire.owed:
+            self._answers_due = self.now + LONGEST_ROUND_TRIP_SECS
+        if timeout is None or (timeout and wire.owed and self.now + timeout > self._answers_due):
             ready = super().select(PATIENCE_SECS)
             assert ready, "the gateway does not answer"
             return ready
@@ -66,7 +70,7 @@ class _JumpingSelector(selectors.DefaultSelector):
 
 
 def run_sped_up(main: Coroutine[Any, Any, T]) -> T:
-    """Runs on a clock that jumps over every wait, and stands still while an answer is owed."""
+    """Runs on a clock that jumps over every wait, and stands still while an answer is overdue."""
     selector, epoch = _JumpingSelector(), time.time()
     loop: Any = asyncio.SelectorEventLoop(selector)
     loop.time = lambda: selector.now

@@ -26,11 +26,13 @@ if TYPE_CHECKING:
 
 _RELEASES = ("1.8.", "1.9.")
 _MEMBERS = {
-    "agent.Agent": "_turn_handling",
-    "agent_session.AgentSession": """
+    "rtc.AudioFrame": "_data _num_channels _sample_rate",
+    "agents.voice.agent.Agent": "_turn_handling",
+    "agents.voice.agent_session.AgentSession": """
         _activity _recorded_events _update_agent_state _user_speaking_span""",
-    "speech_handle.SpeechHandle": "_agent_turn_context _allow_interruptions _cancel",
-    "agent_activity.AgentActivity": """
+    "agents.voice.speech_handle.SpeechHandle": """
+        _agent_turn_context _allow_interruptions _cancel""",
+    "agents.voice.agent_activity.AgentActivity": """
         _audio_recognition _current_speech _interrupt_by_audio_activity
         _interruption_detection_enabled _interruption_detector _on_metrics_collected
         _pause_enabled _reconcile_playout_pause _resolve_interruption_detection
@@ -39,7 +41,7 @@ _MEMBERS = {
         interruption_by_audio_activity_enabled on_end_of_speech on_end_of_turn
         on_final_transcript on_interim_transcript on_start_of_speech on_vad_inference_done
         realtime_llm_session update_options""",
-    "audio_recognition.AudioRecognition": """
+    "agents.voice.audio_recognition.AudioRecognition": """
         _end_of_turn_task _on_end_of_agent_speech _on_start_of_agent_speech _process_stt_event
         _push_audio _user_turn_committed""",
 }
@@ -56,7 +58,7 @@ def check_release() -> None:
     if not agents.__version__.startswith(_RELEASES):
         raise RuntimeError(refusal)
     for path, names in _MEMBERS.items():
-        cls = pkgutil.resolve_name(f"livekit.agents.voice.{path}")
+        cls = pkgutil.resolve_name(f"livekit.{path}")
         fields = inspect.unwrap(cls.__init__).__code__.co_names
         if missing := [n for n in names.split() if not hasattr(cls, n) and n not in fields]:
             raise RuntimeError(f"{refusal}, whose {cls.__name__} lacks {', '.join(missing)}")

@@ -23,6 +23,7 @@ pub fn to_list<'py>(py: Python<'py>, actions: Actions) -> PyResult<Bound<'py, Py
     Ok(list)
 }
 
+#[inline(never)]
 fn to_object<'py>(py: Python<'py>, action: Action) -> PyResult<Bound<'py, PyAny>> {
     let (t, reason) = (action.t, action.reason.name());
     Ok(match action.kind {

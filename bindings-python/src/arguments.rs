@@ -30,10 +30,13 @@ pub fn whole<T: TryFrom<u64>>(name: &'static str, value: &Bound<PyAny>) -> PyRes
         Err(error) if is_overflow(value.py(), &error) => None,
         outcome => T::try_from(outcome?).ok(),
     };
-    number.ok_or_else(|| {
-        let expected = "a whole number from 0 to its limit";
-        exception(value.py(), &Error::invalid_argument(name, expected, value))
-    })
+    number.ok_or_else(|| out_of_range(name, value))
+}
+
+#[cold]
+fn out_of_range(name: &'static str, value: &Bound<PyAny>) -> PyErr {
+    let expected = "a whole number from 0 to its limit";
+    exception(value.py(), &Error::invalid_argument(name, expected, value))
 }
 
 /// A `str` can hold lone surrogates, which are not text.
@@ -41,6 +44,7 @@ pub fn text<'a>(name: &'static str, value: &'a Bound<PyString>) -> PyResult<&'a 
     value.to_str().map_err(|_| exception(value.py(), &Error::InvalidText { name }))
 }
 
+#[cold]
 fn is_overflow(py: Python, error: &PyErr) -> bool {
     error.is_instance_of::<PyOverflowError>(py)
 }

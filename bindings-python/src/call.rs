@@ -107,7 +107,9 @@ impl Decider {
         let frame = audio::samples(&buffer, encoding, channels)
             .and_then(|samples| Frame::new(samples, rate, channels))
             .map_err(|error| crate::report::exception(py, &error))?;
-        self.send(py, t_ms, Event::PushAudio(frame))
+        let actions = self.send(py, t_ms, Event::PushAudio(frame));
+        buffer.release(py); // quicker than dropping it
+        actions
     }
 
     fn classifier_up<'py>(&self, py: Python<'py>, t_ms: Ms) -> Actions<'py> {

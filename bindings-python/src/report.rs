@@ -6,6 +6,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use tracing::Level;
 
+#[cold]
 pub fn exception(py: Python, error: &Error) -> PyErr {
     static MAKE: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     let make = MAKE.import(py, "bargein._errors", "error_for");
@@ -16,13 +17,20 @@ pub fn exception(py: Python, error: &Error) -> PyErr {
 /// Finishes a call into the core: passes on its log records and raises its error.
 #[inline]
 pub fn conclude<T>(py: Python, outcome: bargein::Result<T>) -> PyResult<T> {
+    if logs::any_pending() {
+        pass_on_logs(py);
+    }
+    outcome.map_err(|error| exception(py, &error))
+}
+
+#[cold]
+fn pass_on_logs(py: Python) {
     for record in logs::take() {
         // A failing log filter must not cost the host its actions.
         if let Err(failure) = log(py, &record) {
             failure.write_unraisable(py, None);
         }
     }
-    outcome.map_err(|error| exception(py, &error))
 }
 
 fn log(py: Python, record: &logs::Record) -> PyResult<()> {

@@ -141,7 +141,12 @@ impl Engine {
     fn take(&mut self, t: f64, event: Event, observe: &mut impl FnMut(f64, &Event)) {
         self.advance(t);
         observe(self.out.now, &event);
-        self.apply(event);
+        // These two come all the time, and change nothing that a decision reads.
+        match event {
+            Event::PushAudio(frame) => self.push_audio(&frame),
+            Event::Tick => {}
+            _ => self.apply(event),
+        }
     }
 
     /// Fires each deadline at its own time, so that the outcome does not depend on when ticks come.
@@ -155,9 +160,7 @@ impl Engine {
 
     fn apply(&mut self, event: Event) {
         match event {
-            // These two come all the time, and change nothing that a decision reads.
-            Event::PushAudio(frame) => return self.push_audio(&frame),
-            Event::Tick => return,
+            Event::PushAudio(_) | Event::Tick => return,
             Event::Close => return self.close(),
             Event::StepStart { speech, interruptible } => self.step_start(speech, interruptible),
             Event::PlayoutStart { speech, interruptible } => {

@@ -76,7 +76,7 @@ async def timed(work: Awaitable[None]) -> list[float]:
 
 
 async def open_feeder(kind: str, form: dict[str, Any]) -> Feeder:
-    stream = STREAMS[kind]()
+    stream = STREAMS[kind](form["rate"], form["channels"])
     await stream.open(http_session())
     await drain()
     return Feeder(stream, **form)

@@ -19,6 +19,10 @@ GATEWAY_URL = os.environ["LIVEKIT_INFERENCE_URL"]
 class Idle:
     """Takes the same calls and does nothing: the cost of the feeding loop."""
 
+    def __init__(self, rate: int, channels: int) -> None:
+        """A host chooses its frames' format when it subscribes to a track."""
+        self._rate, self._channels = rate, channels
+
     async def open(self, http: aiohttp.ClientSession) -> None:
         pass
 
@@ -78,12 +82,11 @@ class Bargein(Idle):
             getattr(self._engine, name)(t_ms)
 
     def push(self, t_ms: float, frame: rtc.AudioFrame) -> None:
-        rate, channels = frame.sample_rate, frame.num_channels
-        if actions := self._engine.push_audio(t_ms, frame.data, rate, channels):
+        if actions := self._engine.push_audio(t_ms, frame.data, self._rate, self._channels):
             self._ask(t_ms, actions)
 
     def push_mulaw(self, t_ms: float, frame: rtc.AudioFrame, codes: bytes) -> None:
-        if actions := self._engine.push_audio(t_ms, codes, 8000, encoding="mulaw"):
+        if actions := self._engine.push_audio(t_ms, codes, self._rate, encoding="mulaw"):
             self._ask(t_ms, actions)
 
     def _ask(self, t_ms: float, actions: Sequence[Action]) -> None:

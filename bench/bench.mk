@@ -3,3 +3,9 @@
 .PHONY: bench
 bench:
 	.venv/bin/python bench/run.py $(BENCH_FLAGS)
+
+# Writes a recording of 1.2 GB to the temporary folder.
+.PHONY: long-recording
+long-recording:
+	cargo build --locked --release
+	python3 bench/long_recording.py

@@ -36,6 +36,7 @@ SPEAKING_BARS = {"Python": 40, "Node": 20}
 SESSION_BAR = 3
 CALL_BYTES_BARS = {"external": 200_000, "builtin": 16_000}
 GROWTH_BAR = 1_000  # "none", give or take the allocator
+EVENTS_BAR = 20_000  # LiveKit's record of six overlaps, and less than a second of audio
 FRAME_NS = 10e6  # what a sample of the `calls` benchmark gives each call
 
 # Seconds to spend. The figures with a bar are small differences, and need many rounds.
@@ -66,7 +67,7 @@ def ms(cost: float) -> str:
 
 def cpu_row(measure: str, cpu: Comparison, bar: int) -> Row:
     ours = f"{ms(cpu.bargein)}, {cpu.ratio:.1f}× less"
-    return Row(measure, ms(cpu.stock), ours, f"≥ {bar}× less", cpu.ratio >= bar)
+    return Row(measure, ms(cpu.stock), ours, f"≥ {bar}× less", cpu.reaches(bar))
 
 
 def compare_streams(workers: Workers, language: str) -> dict[tuple[str, str], Comparison]:
@@ -106,14 +107,19 @@ def growth_row(workers: Workers, language: str) -> Row:
         events = f", and {kb(growth['events'])} of events" if "events" in growth else ""
         return kb(growth["heap"] - idle["heap"]) + events
 
-    holds = ours["heap"] - idle["heap"] <= GROWTH_BAR
-    return Row(measure, beyond_idle(stock), beyond_idle(ours), f"≤ {kb(GROWTH_BAR)}", holds)
+    bar = f"≤ {kb(GROWTH_BAR)}" + (f", and {kb(EVENTS_BAR)}" if "events" in ours else "")
+    holds = abs(ours["heap"] - idle["heap"]) <= GROWTH_BAR and ours.get("events", 0) <= EVENTS_BAR
+    return Row(measure, beyond_idle(stock), beyond_idle(ours), bar, holds)
 
 
 def scaling_row(calls: Timings) -> Row:
-    few, many = (calls["external_cold"][count].fastest for count in ("1000", "10000"))
-    measure = "CPU for 10,000 engines over that for 1,000, with cold caches"
-    return Row(measure, "", f"{many / few:.1f}×", "≤ 10×", many <= 10 * few)
+    cold, warm = (
+        calls[name]["10000"].fastest / calls[name]["1000"].fastest
+        for name in ("external_cold", "external")
+    )
+    measure = "CPU for 10,000 engines over that for 1,000, external classifier"
+    ours = f"{cold:.1f}× with cold caches, {warm:.1f}× with warm"
+    return Row(measure, "", ours, "≤ 10× cold", cold <= 10)
 
 
 def states_table(streams: dict[str, dict[tuple[str, str], Comparison]]) -> str:

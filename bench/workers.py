@@ -47,6 +47,10 @@ class Comparison:
         """Not a number, and so a miss, if noise has swallowed bargein's cost."""
         return self.stock / self.bargein if self.bargein > 0 else float("nan")
 
+    def reaches(self, bar: float) -> bool:
+        """Asking the gateway less often does not count as being cheaper."""
+        return self.ratio >= bar and self.bargein_requests >= 0.99 * self.stock_requests
+
 
 class Workers:
     def __init__(self, gateway_url: str) -> None:
@@ -63,8 +67,13 @@ class Workers:
         }
 
     def measure(self, language: str, task: str, *arguments: object) -> Any:
+        program, *script = COMMANDS[language]
         allocator = {"PYTHONMALLOC": "malloc"} if task == "growth" else {}
-        command = [*COMMANDS[language], task, *map(str, arguments)]
+        # Code that V8 compiles or discards as it goes would move the heap's size by several kB.
+        flags = (
+            ["--no-opt", "--no-flush-bytecode"] if (language, task) == ("Node", "growth") else []
+        )
+        command = [program, *flags, *script, task, *map(str, arguments)]
         return json.loads(_output(command, f"{language} {task}", self._environment | allocator))
 
 

@@ -16,7 +16,7 @@ export const { AdaptiveInterruptionDetector } = await hidden(
 export const { InterruptionStreamSentinel } = await hidden(
   'inference/interruption/interruption_stream',
 );
-const { AudioRecognition } = await hidden('voice/audio_recognition');
+const { AudioRecognition, STTPipeline } = await hidden('voice/audio_recognition');
 
 /**
  * Given an abort signal, LiveKit's STT loop keeps every frame. The adapter prevents that, so a
@@ -26,5 +26,17 @@ export function stopSttLeak() {
   const { forwardInputAudioToStt: forward } = AudioRecognition.prototype;
   AudioRecognition.prototype.forwardInputAudioToStt = function (pipeline) {
     return forward.call(this, pipeline);
+  };
+}
+
+/** Two more loops keep each transcript in that way, attached or not. It would hide other growth. */
+export function stopTranscriptLeak() {
+  const { consumeSttEvents: consume } = AudioRecognition.prototype;
+  const { sttPump: pump } = STTPipeline.prototype;
+  AudioRecognition.prototype.consumeSttEvents = function (pipeline) {
+    return consume.call(this, pipeline);
+  };
+  STTPipeline.prototype.sttPump = function () {
+    return pump.call(this);
   };
 }

@@ -1,7 +1,7 @@
 // One measurement in Node, printed as JSON. `bench/run.py` gives the arguments, and --expose-gc.
 import { readFileSync } from 'node:fs';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { AudioFrame, stopSttLeak } from './livekit.mjs';
+import { AudioFrame, stopSttLeak, stopTranscriptLeak } from './livekit.mjs';
 import { FRAME_MS, RATE, Session } from './sessions.mjs';
 import { STREAMS } from './streams.mjs';
 import { drain, settle, speedUp, wire } from './wire.mjs';
@@ -132,13 +132,14 @@ const tasks = {
   /** Bytes a minute over the last four fifths. Frames of 50 ms get through an hour sooner. */
   async growth(kind, minutes) {
     if (kind === 'idle') stopSttLeak();
+    stopTranscriptLeak();
     const session = await openSession(kind, speedUp(), 50);
     const liveBytes = () => collectedUsage().then((usage) => usage.heapUsed + usage.external);
     const rounds = (minutes * 60) / seconds;
     let before;
     for (let round = 0; round < rounds; round++) {
       if (round === Math.floor(rounds / 5)) before = await liveBytes();
-      await session.play(kind === 'stock' ? '' : 'Mm-hm.');
+      await session.play(kind === 'bargein' ? 'Mm-hm.' : '');
     }
     const growth = (await liveBytes()) - before;
     await session.play(); // it must not be collected before it is weighed

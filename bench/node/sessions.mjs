@@ -104,7 +104,7 @@ export class Session {
     this.events = new Map(Object.entries(script).map(([name, t]) => [(t * 1000) / frameMs, name]));
     const samples = (script.agent_end - script.agent_start) * RATE;
     this.voice = new AudioFrame(new Int16Array(samples), RATE, 1, samples);
-    const plain = { mode: 'vad', minDuration: seconds * 1000, minWords: 10_000 }; // it never stops
+    const plain = { mode: 'vad', minDuration: seconds * 1000 };
     this.session = new lk.voice.AgentSession({
       stt: new StubSTT({ streaming: true, interimResults: true, alignedTranscript: 'word' }),
       vad: this.vad,

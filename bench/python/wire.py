@@ -1,4 +1,4 @@
-"""Watches every WebSocket alike, so that a sped-up call never outruns the gateway."""
+"""Watches every WebSocket alike, so that a sped-up call can wait for the gateway."""
 
 import asyncio
 import selectors

@@ -141,6 +141,19 @@ def test_a_failing_log_filter_costs_no_action(logger, monkeypatch):
     assert [failure.exc_type for failure in failures] == [ZeroDivisionError]
 
 
+def in_eight_threads(work):
+    threads = [threading.Thread(target=work, args=(n * 500,)) for n in range(8)]
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            thread.join()
+    finally:
+        sys.setswitchinterval(interval)
+
+
 def test_threads_can_share_an_engine(logger):
     engine, settled = overlapping(), []
     logger.addFilter(lambda record: engine.next_deadline() and False)
@@ -151,18 +164,26 @@ def test_threads_can_share_an_engine(logger):
             actions += engine.transcript(number, id=number, text="mm-hm", is_final=True)
             settled.extend(a.transcript for a in actions if a.type in ("release", "drop"))
 
-    threads = [threading.Thread(target=talk, args=(n * 500,)) for n in range(8)]
-    interval = sys.getswitchinterval()
-    sys.setswitchinterval(1e-6)
-    try:
-        for thread in threads:
-            thread.start()
-        for thread in threads:
-            thread.join()
-    finally:
-        sys.setswitchinterval(interval)
+    in_eight_threads(talk)
     settled.extend(a.transcript for a in engine.close(5000) if a.type == "release")
     assert sorted(settled) == list(range(4000))
+
+
+def test_threads_can_share_a_gateway():
+    client, sent = gateway.Gateway(), []
+    client.tick(0)
+    client.opened(0, 1)
+    client.message(0, 1, '{"type":"session.created","default_threshold":0.5}')
+
+    def ask(first):
+        for request in range(first + 1, first + 501):
+            sent.extend(client.classify(0, request, request.to_bytes(2, "little") * 1600))
+            sent.extend(client.sent(0, 1))
+
+    in_eight_threads(ask)
+    # A window that finds the socket busy may give way to a newer one, but none is ever mixed up.
+    assert sent
+    assert all(action.data[8:] == action.data[:2] * 1600 for action in sent)
 
 
 def test_recording(tmp_path):

@@ -160,7 +160,7 @@ impl Engine {
 
     fn apply(&mut self, event: Event) {
         match event {
-            Event::PushAudio(_) | Event::Tick => return,
+            Event::PushAudio(_) | Event::Tick => unreachable!("`take` deals with these"),
             Event::Close => return self.close(),
             Event::StepStart { speech, interruptible } => self.step_start(speech, interruptible),
             Event::PlayoutStart { speech, interruptible } => {

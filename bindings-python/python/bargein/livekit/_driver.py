@@ -53,7 +53,7 @@ class Driver:
     ) -> None:
         self.run(event(self.engine, self.now(), *args, **fields))
 
-    def push_audio(self, samples: bytes, rate: int, channels: int) -> None:
+    def push_audio(self, samples: bytes | bytearray | memoryview, rate: int, channels: int) -> None:
         actions = self.engine.push_audio(self.now(), samples, rate, channels)
         if actions or self.engine.next_deadline() is not None:
             self.run(actions)

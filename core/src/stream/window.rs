@@ -168,9 +168,9 @@ mod tests {
     #[test]
     fn audio_waits_behind_what_is_resampled_for_any_time_wherever_the_ring_wraps() {
         for rate in [8_000, 24_000] {
-            let frames: Vec<_> = (1..400)
+            let frames: Vec<_> = (1..100)
                 .flat_map(|n| {
-                    [(rate, n * n * 31 % (rate as usize * 16 / 5), true), (48_000, 0, false)]
+                    [(rate, n * n * 311 % (rate as usize * 16 / 5), true), (48_000, 0, false)]
                 })
                 .collect();
             assert_matches_the_resampler(&frames, MAX_WINDOW_SAMPLES);

@@ -153,6 +153,20 @@ mod tests {
     }
 
     #[test]
+    fn audio_at_8_and_24_khz_waits_for_each_request() {
+        for rate in [8_000, 24_000] {
+            let (mut window, frame) =
+                (Window::new(), Frame::new(Samples::Silence(90), rate, 1).unwrap());
+            for _ in 0..2 {
+                window.push(&frame);
+                window.push(&frame);
+                assert_eq!(window.waiting, 180);
+                window.straighten();
+            }
+        }
+    }
+
+    #[test]
     fn waiting_changes_no_sample() {
         for rate in [8_000, 16_000, 24_000, 48_000] {
             for wanted in [1, 1_601, MAX_WINDOW_SAMPLES] {

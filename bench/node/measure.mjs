@@ -84,6 +84,16 @@ async function collectedUsage() {
   return process.memoryUsage();
 }
 
+/** The least of several readings, since any one may be a heap page too high. */
+async function liveBytes() {
+  const sizes = [];
+  while (sizes.length < 8) {
+    const { heapUsed, external } = await collectedUsage();
+    sizes.push(heapUsed + external);
+  }
+  return Math.min(...sizes);
+}
+
 async function openSession(kind, advance, frameMs = FRAME_MS) {
   const options = { noise: noise((RATE * frameMs) / 1000), script: states.mixed, seconds, advance };
   const session = new Session(kind, options);
@@ -134,7 +144,6 @@ const tasks = {
     if (kind === 'idle') stopSttLeak();
     stopTranscriptLeak();
     const session = await openSession(kind, speedUp(), 50);
-    const liveBytes = () => collectedUsage().then((usage) => usage.heapUsed + usage.external);
     const rounds = (minutes * 60) / seconds;
     let before;
     for (let round = 0; round < rounds; round++) {

@@ -76,4 +76,4 @@ mutants:
 bench: BINDINGS_FLAGS = --release
 bench: bindings
 
-include ffi/c.mk fuzz/fuzz.mk bench/bench.mk
+include ffi/c.mk fuzz/fuzz.mk bench/bench.mk tests/real/real.mk

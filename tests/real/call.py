@@ -1,0 +1,130 @@
+"""Everything around the framework in one call: the line, the caller and the agent's models.
+
+A runner calls `exchange` once a frame until `over`, and wires the framework's STT, LLM and TTS to
+`transcribe`, `respond` and `speak`. So a scene plays alike in every framework.
+"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from examples.local.models import RATE, Samples
+
+from . import speech
+from .scenes import Clip, Scene
+
+FRAME = RATE // 50
+ASK_AT = RATE // 2
+LONGEST = 30 * RATE
+# The caller hangs up after a silence that outlasts the frameworks' own waits: up to 5 s for a turn
+# to end after the caller's sound or text, and up to 3 s for words that were held to a reply's end.
+WAIT_AFTER_CALLER, WAIT_AFTER_AGENT = 5.5, 3.5
+
+
+@dataclass(frozen=True)
+class Take:
+    """One playing of a scene."""
+
+    scene: Scene
+    framework: str
+    stt_delay: float
+    variant: str  # "stock", "bargein" or "min_words=2"
+
+
+@dataclass
+class Recording:
+    """What happened in a call. Places are counted in samples from its start."""
+
+    reply: Samples  # as the TTS made it
+    answer: Samples
+    played: Samples  # by the loudspeaker
+    overlap: slice = field(default_factory=lambda: slice(0, 0))
+    transcripts: list[str] = field(default_factory=list)  # from the reply's start on
+    turns: list[str] = field(default_factory=list)  # in the LLM's last request, without `ask`
+
+
+class Call:
+    def __init__(self, take, log_folder=None):
+        self.take, self.scene = take, take.scene
+        self.attach_options = None
+        if take.variant == "bargein":
+            self.attach_options = {**self.scene.settings, "record": log_folder and str(log_folder)}
+
+        self._now = self._hang_up = 0
+        self._replying = False
+        self._microphone = np.zeros(2 * LONGEST, np.float32)
+        self._recording = Recording(
+            reply=speech.speak(self.scene.reply),
+            answer=speech.speak(self.scene.answer),
+            played=np.zeros(LONGEST, np.int16),
+        )
+        self._stay(WAIT_AFTER_CALLER)
+        if self.scene.ask:
+            self._say(speech.caller_says(self.scene.ask), ASK_AT)
+
+    @property
+    def over(self):
+        return self._now >= min(self._hang_up, LONGEST)
+
+    @property
+    def recording(self):
+        self._recording.played = self._recording.played[: self._now]
+        return self._recording
+
+    def exchange(self, played: bytes) -> bytes:
+        """Takes the frame that the caller hears next, and gives the one that the agent does."""
+        start, self._now = self._now, self._now + FRAME
+        if played:
+            self._hear(np.frombuffer(played, np.int16), start)
+        return self._microphone[start : self._now].clip(-32768, 32767).astype(np.int16).tobytes()
+
+    def transcribe(self, audio: Samples) -> str:
+        self._stay(self.take.stt_delay + WAIT_AFTER_CALLER)
+        if not self._replying:
+            return speech.transcribe(audio)
+        text = self.scene.written_as
+        if text is None:
+            text = speech.transcribe(audio)
+        self._recording.transcripts.append(text)
+        return text
+
+    def respond(self, turns: list[str]) -> str:
+        self._recording.turns = turns[1:] if self.scene.ask else turns
+        return self.scene.answer if self._recording.turns else self.scene.reply
+
+    speak = staticmethod(speech.speak)
+
+    def _hear(self, sound, start):
+        if not sound.any():
+            return
+        self._stay(WAIT_AFTER_AGENT)
+        self._recording.played[start : start + len(sound)] = sound
+        if echo := self.scene.echo:
+            self._mix(sound * 10 ** (echo.gain_db / 20), start + round(echo.delay * RATE))
+        if not self._replying:
+            self._replying = True
+            self._plan_overlap(reply_start=start)
+
+    def _plan_overlap(self, reply_start):
+        overlap, at = self.scene.overlap, round(self.scene.at * RATE)
+        onset = reply_start + at + (speech.audible(self._recording.reply).stop if at < 0 else 0)
+        if isinstance(overlap, Clip):
+            audio, lead = speech.read_clip(overlap.path), round(overlap.onset * RATE)
+            self._say(audio, onset - lead)
+            self._recording.overlap = slice(onset, onset + speech.audible(audio[lead:]).stop)
+        elif overlap:
+            audio = speech.caller_says(overlap)
+            self._say(audio, onset)
+            self._recording.overlap = slice(onset, onset + len(audio))
+        else:
+            self._recording.overlap = slice(reply_start, reply_start)
+
+    def _say(self, audio, start):
+        self._mix(audio, start)
+        self._stay((start + len(audio) - self._now) / RATE + WAIT_AFTER_CALLER)
+
+    def _stay(self, seconds):
+        self._hang_up = max(self._hang_up, self._now + seconds * RATE)
+
+    def _mix(self, audio, start):
+        room = self._microphone[start : start + len(audio)]
+        room += audio[: len(room)]

@@ -1,0 +1,105 @@
+"""Holds bargein's outcome against stock's, the scene's expectation and the other adapter's."""
+
+from dataclasses import dataclass
+
+from examples.local.models import RATE
+
+from .outcome import words_of
+
+EXTRA_TALK = 0.25
+EXTRA_WAIT = 0.05  # bargein's pacing can move an answer by a frame or two
+SHORT_WORD = 0.6
+
+
+@dataclass(frozen=True)
+class Fault:
+    text: str
+    excuse: str | None = None  # with one, it is reported and does not fail the run
+
+
+def faults(scene, stock, attached):
+    short_word = "a short word with no text" if _is_short_and_textless(attached) else None
+    return [
+        *(Fault(text) for text in _lost_words(scene, stock, attached)),
+        *(Fault(text, short_word) for text in _talking_over(scene, stock, attached)),
+        *(Fault(text, _misheard_echo(scene, attached)) for text in _wrong_result(scene, attached)),
+        *(Fault(text) for text in _wrong_timing(scene.expect, stock, attached)),
+    ]
+
+
+def disagreements(scene, python, node):
+    """Where the two LiveKit adapters differ."""
+
+    def gist(outcome):
+        return {
+            "the ending": outcome.ending,
+            "whether it paused": outcome.pauses > 0,
+            "whether it answered": outcome.answered_after is not None,
+            # What is made of an echo depends on the very sample at which it was cut.
+            "what reached the LLM": bool(outcome.turns) if scene.echo else outcome.words,
+        }
+
+    excuse = _misheard_echo(scene, python) or _misheard_echo(scene, node)
+    ours, theirs = gist(python), gist(node)
+    return [
+        Fault(f"differs from Python in {what}", excuse)
+        for what in ours
+        if ours[what] != theirs[what]
+    ]
+
+
+def _lost_words(scene, stock, attached):
+    if scene.kind not in ("objection", "answer"):
+        return
+    # A word that stock's STT alone made up is no loss.
+    script = scene.overlap if isinstance(scene.overlap, str) else ""
+    spoken = words_of(script, *attached.recording.transcripts)
+    if lost := [word for word in stock.words if word in spoken and word not in attached.words]:
+        yield f'loses "{" ".join(lost)}"'
+
+
+def _talking_over(scene, stock, attached):
+    if scene.kind != "objection":
+        return
+
+    def until_silent(outcome):
+        return outcome.talked_over if outcome.silent_after is None else outcome.silent_after
+
+    extra = max(
+        until_silent(attached) - until_silent(stock), attached.talked_over - stock.talked_over
+    )
+    if extra > EXTRA_TALK:
+        yield f"talks over the objection {extra:.2f} s longer than stock"
+
+
+def _wrong_result(scene, outcome):
+    expect = scene.expect
+    if expect.ending not in (None, outcome.ending):
+        yield "cuts the reply off" if outcome.ending == "cut" else "plays the reply in full"
+    if expect.turns not in (None, len(outcome.turns)):
+        yield f"delivers {len(outcome.turns)} turns, not {expect.turns}"
+    elif missing := [word for word in words_of(expect.words) if word not in outcome.words]:
+        yield f'does not deliver "{" ".join(missing)}"'
+    elif expect.turns and outcome.answered_after is None:
+        yield "never answers"
+
+
+def _wrong_timing(expect, stock, attached):
+    if expect.most_pauses is not None and attached.pauses > expect.most_pauses:
+        yield f"pauses and resumes {attached.pauses} times, over the {expect.most_pauses} allowed"
+    if expect.as_prompt_as_stock and None not in (stock.answered_after, attached.answered_after):
+        wait = attached.answered_after - stock.answered_after
+        if wait > EXTRA_WAIT:
+            yield f"answers {wait:.2f} s later than stock"
+
+
+def _is_short_and_textless(outcome):
+    overlap, transcripts = outcome.recording.overlap, outcome.recording.transcripts
+    return (overlap.stop - overlap.start) / RATE <= SHORT_WORD and not words_of(*transcripts)
+
+
+def _misheard_echo(scene, outcome):
+    """An excuse, if the first thing to reach the LLM has a word that the agent did not say."""
+    said = set(words_of(scene.reply))
+    misheard = scene.kind == "echo" and not said.issuperset(words_of(*outcome.turns[:1]))
+    return "misheard echo" if misheard else None

@@ -1,8 +1,9 @@
 use serde::Serialize;
 
-use crate::Reason;
 use crate::limits::{MAX_EXACT, MAX_HELD_TRANSCRIPTS};
 use crate::named::named_enum;
+use crate::table::{Field, FieldInfo, Record, Row, Value, Values, record, table};
+use crate::{Reason, Result};
 
 /// Something for the host to do or to note. Carry actions out in order, and ignore the kinds and
 /// reasons that you do not know.
@@ -20,56 +21,37 @@ pub struct Action<'a> {
     pub reason: Reason,
 }
 
-/// What an [`Action`] asks for.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each variant describes its fields")]
-pub enum ActionKind<'a> {
-    /// Stop playing, or do not start, and keep the audio.
+table! {
+    /// What an [`Action`] asks for.
+    #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+    #[serde(tag = "type", rename_all = "snake_case")]
     #[non_exhaustive]
-    Pause { speech: u64 },
-    /// Play on. `audible` says whether the agent is speaking again or still has no sound.
-    #[non_exhaustive]
-    Resume { speech: u64, audible: bool },
-    /// Discard the speech's audio, and only then lift any pause. `heard_ms` is how much of it the
-    /// caller heard.
-    #[non_exhaustive]
-    Interrupt { speech: u64, heard_ms: f64 },
-    /// Ask the external classifier about `audio`, which is 16 kHz mono.
-    #[non_exhaustive]
-    Classify {
-        request: u64,
-        overlap: u64,
-        #[serde(skip)]
-        audio: &'a [i16],
-    },
-    /// An overlap is settled. For events and metrics only.
-    Verdict(Verdict<'a>),
-    /// Pass this transcript on to the end-of-turn logic.
-    #[non_exhaustive]
-    Release { transcript: u64 },
-    /// Forget this transcript.
-    #[non_exhaustive]
-    Drop { transcript: u64 },
-    /// The built-in classifier took over from the external one, or handed back.
-    #[non_exhaustive]
-    Fallback { active: bool },
-}
-
-impl ActionKind<'_> {
-    /// The action's `type` in JSON, Python and Node.
-    pub const fn name(&self) -> &'static str {
-        match self {
-            Self::Pause { .. } => "pause",
-            Self::Resume { .. } => "resume",
-            Self::Interrupt { .. } => "interrupt",
-            Self::Classify { .. } => "classify",
-            Self::Verdict(_) => "verdict",
-            Self::Release { .. } => "release",
-            Self::Drop { .. } => "drop",
-            Self::Fallback { .. } => "fallback",
-        }
+    #[allow(missing_docs, reason = "each variant describes its fields")]
+    pub enum ActionKind<'a> {
+        /// Stop playing, or do not start, and keep the audio.
+        #[non_exhaustive]
+        "pause" => Pause { speech: u64 },
+        /// Play on. `audible` says whether the agent is speaking again or still has no sound.
+        #[non_exhaustive]
+        "resume" => Resume { speech: u64, audible: bool },
+        /// Discard the speech's audio, and only then lift any pause. `heard_ms` is how much of it the
+        /// caller heard.
+        #[non_exhaustive]
+        "interrupt" => Interrupt { speech: u64, heard_ms: f64 },
+        /// Ask the external classifier about `audio`, which is 16 kHz mono.
+        #[non_exhaustive]
+        "classify" => Classify { request: u64, overlap: u64, #[serde(skip)] audio: &'a [i16] },
+        /// An overlap is settled. For events and metrics only.
+        "verdict" => Verdict(verdict: Verdict<'a>),
+        /// Pass this transcript on to the end-of-turn logic.
+        #[non_exhaustive]
+        "release" => Release { transcript: u64 },
+        /// Forget this transcript.
+        #[non_exhaustive]
+        "drop" => Drop { transcript: u64 },
+        /// The built-in classifier took over from the external one, or handed back.
+        #[non_exhaustive]
+        "fallback" => Fallback { active: bool },
     }
 }
 
@@ -85,33 +67,35 @@ named_enum! {
     }
 }
 
-/// The one conclusion about an overlap. With no answer from an external classifier, the fields from
-/// `request` on are zero or empty.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Verdict<'a> {
-    /// The overlap's number: 1, 2, 3 and so on.
-    pub overlap: u64,
-    /// What it was.
-    pub kind: VerdictKind,
-    /// When the overlap began.
-    pub start_ms: f64,
-    /// When the caller stopped, or the verdict's own time if they had not.
-    pub end_ms: f64,
-    /// How many classify actions it took.
-    pub requests: u32,
-    /// The request whose answer the remaining fields describe: the first yes, else the newest.
-    pub request: u64,
-    /// From that request to its answer.
-    pub round_trip_ms: f64,
-    /// The model's own time, as the answer gave it.
-    pub prediction_ms: f64,
-    /// From the start of the overlap to that answer.
-    pub detection_delay_ms: f64,
-    /// The highest score that the answer reached for `min_interruption_ms` in all.
-    pub probability: f64,
-    /// The answer's scores.
-    pub probabilities: &'a [f64],
+record! {
+    /// The one conclusion about an overlap. With no answer from an external classifier, the fields from
+    /// `request` on are zero or empty.
+    #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+    #[non_exhaustive]
+    pub struct Verdict<'a> {
+        /// The overlap's number: 1, 2, 3 and so on.
+        pub overlap: u64,
+        /// What it was.
+        pub kind: VerdictKind,
+        /// When the overlap began.
+        pub start_ms: f64,
+        /// When the caller stopped, or the verdict's own time if they had not.
+        pub end_ms: f64,
+        /// How many classify actions it took.
+        pub requests: u32,
+        /// The request whose answer the remaining fields describe: the first yes, else the newest.
+        pub request: u64,
+        /// From that request to its answer.
+        pub round_trip_ms: f64,
+        /// The model's own time, as the answer gave it.
+        pub prediction_ms: f64,
+        /// From the start of the overlap to that answer.
+        pub detection_delay_ms: f64,
+        /// The highest score that the answer reached for `min_interruption_ms` in all.
+        pub probability: f64,
+        /// The answer's scores.
+        pub probabilities: &'a [f64],
+    }
 }
 
 /// The actions of one call, in order. They borrow the engine's buffers until its next call.

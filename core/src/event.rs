@@ -1,78 +1,83 @@
 use crate::limits::{
     MAX_PHRASE_BYTES, MAX_PROBABILITIES, MAX_TEXT_BYTES, check_id, check_size, check_time,
 };
-use crate::{Error, Frame, Result, Settings};
+use crate::table::{Field, FieldInfo, Record, Row, Value, Values, record, table};
+use crate::{Error, Frame, Result, Samples, Settings};
 
-/// Something that happened on the call.
-///
-/// A *speech* is one agent turn, numbered by the host in rising order. It has one or more *steps*
-/// (a reply, a tool call, the tool's reply), each audible or silent. A start with a higher number
-/// ends the current speech; any other event that is not about the current speech is ignored.
-///
-/// An *utterance* is one stretch of the caller's speech, as a voice activity detector reports it.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each variant describes its fields")]
-pub enum Event<'a> {
-    /// A step is being prepared; nothing of it is audible yet. With no `interruptible`, a new
-    /// speech is interruptible and a current one stays as it was.
-    StepStart { speech: u64, interruptible: Option<bool> },
-    /// The caller hears the agent. It lifts no pause, and is not needed after an audible resume.
-    PlayoutStart { speech: u64, interruptible: Option<bool> },
-    /// This stretch of sound is over. Not sent for a pause.
-    PlayoutEnd { speech: u64 },
-    /// Nothing more of this step will play. Another step may follow.
-    StepEnd { speech: u64 },
-    /// The turn is over, however it ended.
-    SpeechEnd { speech: u64 },
-    /// The speech may, or may no longer, be interrupted.
-    SetInterruptible { speech: u64, interruptible: bool },
-    /// More of what the agent is saying, for the echo guard. A piece may end in mid-word.
-    AgentText { speech: u64, text: &'a str },
-    /// An utterance began, `ago_ms` before now.
-    UserStart { ago_ms: f64 },
-    /// The detector's raw state inside an utterance. Optional.
-    Voice { voiced: bool },
-    /// The utterance ended, `ago_ms` before now.
-    UserEnd { ago_ms: f64 },
-    /// The caller's words.
-    Transcript(Transcript<'a>),
-    /// The host's end-of-turn decision opens.
-    TurnPending,
-    /// The host accepts the caller's turn.
-    TurnCommit,
-    /// The host declines the caller's turn.
-    TurnDecline,
-    /// The caller's audio, up to now.
-    PushAudio(Frame<'a>),
-    /// The external classifier can take requests. Its link starts down.
-    ClassifierUp,
-    /// The external classifier cannot take requests.
-    ClassifierDown,
-    /// The answer to a classify action.
-    ClassifierResult(Answer<'a>),
-    /// New settings. `classifier` and `vad` must stay as they are.
-    Configure(&'a Settings),
-    /// Time has passed. Send it at the next deadline; a spare one changes nothing.
-    Tick,
-    /// The call is over. Later events do nothing.
-    Close,
+table! {
+    /// Something that happened on the call.
+    ///
+    /// A *speech* is one agent turn, numbered by the host in rising order. It has one or more *steps*
+    /// (a reply, a tool call, the tool's reply), each audible or silent. A start with a higher number
+    /// ends the current speech; any other event that is not about the current speech is ignored.
+    ///
+    /// An *utterance* is one stretch of the caller's speech, as a voice activity detector reports it.
+    #[derive(Debug, Clone, Copy, PartialEq)]
+    #[non_exhaustive]
+    #[allow(missing_docs, reason = "each variant describes its fields")]
+    pub enum Event<'a> {
+        /// A step is being prepared; nothing of it is audible yet. With no `interruptible`, a new
+        /// speech is interruptible and a current one stays as it was.
+        "step_start" => StepStart { speech: u64, interruptible: Option<bool> },
+        /// The caller hears the agent. It lifts no pause, and is not needed after an audible resume.
+        "playout_start" => PlayoutStart { speech: u64, interruptible: Option<bool> },
+        /// This stretch of sound is over. Not sent for a pause.
+        "playout_end" => PlayoutEnd { speech: u64 },
+        /// Nothing more of this step will play. Another step may follow.
+        "step_end" => StepEnd { speech: u64 },
+        /// The turn is over, however it ended.
+        "speech_end" => SpeechEnd { speech: u64 },
+        /// The speech may, or may no longer, be interrupted.
+        "set_interruptible" => SetInterruptible { speech: u64, interruptible: bool },
+        /// More of what the agent is saying, for the echo guard. A piece may end in mid-word.
+        "agent_text" => AgentText { speech: u64, text: &'a str },
+        /// An utterance began, `ago_ms` before now.
+        "user_start" => UserStart { ago_ms: f64 = 0.0 },
+        /// The detector's raw state inside an utterance. Optional.
+        "voice" => Voice { voiced: bool },
+        /// The utterance ended, `ago_ms` before now.
+        "user_end" => UserEnd { ago_ms: f64 = 0.0 },
+        /// The caller's words.
+        "transcript" => Transcript(transcript: Transcript<'a>),
+        /// The host's end-of-turn decision opens.
+        "turn_pending" => TurnPending,
+        /// The host accepts the caller's turn.
+        "turn_commit" => TurnCommit,
+        /// The host declines the caller's turn.
+        "turn_decline" => TurnDecline,
+        /// The caller's audio, up to now.
+        "push_audio" => PushAudio(frame: Frame<'a>),
+        /// The external classifier can take requests. Its link starts down.
+        "classifier_up" => ClassifierUp,
+        /// The external classifier cannot take requests.
+        "classifier_down" => ClassifierDown,
+        /// The answer to a classify action.
+        "classifier_result" => ClassifierResult(answer: Answer<'a>),
+        /// New settings. `classifier` and `vad` must stay as they are.
+        "configure" => Configure(settings: &'a Settings),
+        /// Time has passed. Send it at the next deadline; a spare one changes nothing.
+        "tick" => Tick,
+        /// The call is over. Later events do nothing.
+        "close" => Close,
+    }
 }
 
-/// Text from the speech-to-text service.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub struct Transcript<'a> {
-    /// The host's number for it, which comes back in one release or drop.
-    pub id: u64,
-    /// The text. The engine keeps no copy.
-    pub text: &'a str,
-    /// False for an interim, which the next transcript replaces.
-    pub is_final: bool,
-    /// When its last word ended, on the host's clock. Now, if unset.
-    pub end_ms: Option<f64>,
-    /// A tag such as `en-US` that picks the word lists. The `language` setting, if unset.
-    pub language: Option<&'a str>,
+record! {
+    /// Text from the speech-to-text service.
+    #[derive(Debug, Clone, Copy, PartialEq)]
+    #[non_exhaustive]
+    pub struct Transcript<'a> {
+        /// The host's number for it, which comes back in one release or drop.
+        pub id: u64,
+        /// The text. The engine keeps no copy.
+        pub text: &'a str,
+        /// False for an interim, which the next transcript replaces.
+        pub is_final: bool,
+        /// When its last word ended, on the host's clock. Now, if unset.
+        pub end_ms: Option<f64>,
+        /// A tag such as `en-US` that picks the word lists. The `language` setting, if unset.
+        pub language: Option<&'a str>,
+    }
 }
 
 impl<'a> Transcript<'a> {
@@ -82,25 +87,29 @@ impl<'a> Transcript<'a> {
     }
 }
 
-/// What the external classifier made of one window of audio.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub struct Answer<'a> {
-    /// The number of the classify action.
-    pub request: u64,
-    /// Whether the caller is interrupting. If unset, `probabilities` and the `threshold` setting
-    /// decide.
-    pub interruption: Option<bool>,
-    /// One score for each 25 ms of the window, or one for all of it.
-    pub probabilities: &'a [f64],
-    /// How long the model took, for metrics.
-    pub prediction_ms: f64,
+const NO_SCORES: &[f64] = &[];
+
+record! {
+    /// What the external classifier made of one window of audio.
+    #[derive(Debug, Clone, Copy, PartialEq)]
+    #[non_exhaustive]
+    pub struct Answer<'a> {
+        /// The number of the classify action.
+        pub request: u64,
+        /// Whether the caller is interrupting. If unset, `probabilities` and the `threshold` setting
+        /// decide.
+        pub interruption: Option<bool>,
+        /// One score for each 25 ms of the window, or one for all of it.
+        pub probabilities: &'a [f64] = NO_SCORES,
+        /// How long the model took, for metrics.
+        pub prediction_ms: f64 = 0.0,
+    }
 }
 
 impl<'a> Answer<'a> {
     /// A yes or a no, with no scores.
     pub fn new(request: u64, interruption: bool) -> Self {
-        Self { interruption: Some(interruption), ..Self::scored(request, &[]) }
+        Self { interruption: Some(interruption), ..Self::scored(request, NO_SCORES) }
     }
 
     /// Scores for the engine to hold against its `threshold` setting.
@@ -119,6 +128,46 @@ impl<'a> Answer<'a> {
             let expected = "given when there are no probabilities";
             return Err(Error::invalid_argument("interruption", expected, "unset"));
         }
+        Ok(())
+    }
+}
+
+/// A frame's fields are its size, which is all that a decision depends on. It reads back as silence.
+impl<'a> Record<'a> for Frame<'a> {
+    const FIELDS: &'static [FieldInfo] = &[
+        FieldInfo::of::<u32>("samples"),
+        FieldInfo::of::<u32>("rate"),
+        FieldInfo::of::<u32>("channels").or("1"),
+    ];
+
+    fn read(values: &mut Values<'a>) -> Result<Self> {
+        let samples = Samples::Silence(values.take::<u32>("samples", None)? as usize);
+        Self::new(samples, values.take("rate", None)?, values.take("channels", Some(1))?)
+    }
+
+    #[inline]
+    fn try_for_each_field<E>(
+        &self,
+        mut visit: impl FnMut(&'static str, Value<'a>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        visit("samples", Value::Whole(self.len() as u64 * u64::from(self.channels())))?;
+        visit("rate", self.rate().to_value())?;
+        visit("channels", self.channels().to_value().unless(1_u32))
+    }
+}
+
+/// Settings have a table of their own, and travel as changes to those in force.
+impl<'a> Record<'a> for &'a Settings {
+    const FIELDS: &'static [FieldInfo] = &[];
+
+    fn read(_: &mut Values<'a>) -> Result<Self> {
+        Err(Error::invalid_argument("settings", "given by name", "as fields"))
+    }
+
+    fn try_for_each_field<E>(
+        &self,
+        _: impl FnMut(&'static str, Value<'a>) -> Result<(), E>,
+    ) -> Result<(), E> {
         Ok(())
     }
 }

@@ -56,6 +56,7 @@ mod reason;
 mod settings;
 mod speech;
 mod stream;
+pub mod table;
 mod transcripts;
 mod utterance;
 

@@ -52,12 +52,36 @@ fn every_event_reads_back_as_it_was_written() {
 }
 
 #[test]
+fn a_released_log_is_written_again_byte_for_byte() {
+    let mut lines = include_str!("../../tests/logs/format-1.jsonl").split_inclusive('\n');
+    let first = lines.next().unwrap();
+    let (header, mut out) = (Header::parse(first.as_bytes()).unwrap(), Vec::new());
+    let mut writer = Writer::new(&header, &mut out);
+    // Later releases add settings, anywhere among the others.
+    let written = String::from_utf8(std::mem::take(&mut out)).unwrap();
+    let mut parts = written.split([',', '{', '}']);
+    assert!(first.split([',', '{', '}']).all(|part| parts.any(|new| new == part)), "{written}");
+
+    let mut settings = header.settings;
+    for line in lines {
+        let entry = Entry::parse(line.as_bytes(), &settings).unwrap();
+        out.clear();
+        writer.write(entry.t(), &entry.event(), &mut out);
+        assert_eq!(str::from_utf8(&out).unwrap(), line);
+        if let Event::Configure(changed) = entry.event() {
+            settings.clone_from(changed);
+        }
+    }
+}
+
+#[test]
 fn times_keep_every_bit() {
     let times =
         std::iter::successors(Some(1e-9_f64), |t| Some(t * 1.003_7)).take_while(|&t| t < 9e15);
     for t in times.chain([0.0, -0.0, 9_007_199_254_740_991.0]) {
         assert_eq!(parse(&line(t, Event::Tick)).unwrap().t().to_bits(), t.to_bits());
     }
+    assert!(line(0.0, Event::UserEnd { ago_ms: -0.0 }).contains(r#""ago_ms":-0.0"#));
 }
 
 #[test]
@@ -102,8 +126,8 @@ fn the_largest_header_fits_the_line_limit() {
 fn a_bad_event_is_refused_with_its_cause() {
     for (line, cause) in [
         (r#"{"t":0,"type":"user_strat"}"#, r#"there is no event of type "user_strat""#),
-        (r#"{"t":0,"type":"user_end","ago":5}"#, r#"unknown or repeated field "ago""#),
-        (r#"{"t":0,"t":1,"type":"tick"}"#, r#"unknown or repeated field "t""#),
+        (r#"{"t":0,"type":"user_end","ago":5}"#, r#"user_end has an unknown field "ago""#),
+        (r#"{"t":0,"t":1,"type":"tick"}"#, r#"the field "t" is repeated"#),
         (r#"{"t":0,"type":"step_end"}"#, r#"the field "speech" is missing"#),
         (r#"{"t":"0","type":"tick"}"#, r#"t must be a number, not "0""#),
         (r#"{"t":-1,"type":"tick"}"#, "t must be a number of milliseconds from 0"),
@@ -127,7 +151,7 @@ fn a_bad_header_is_refused_with_its_cause() {
     for (line, cause) in [
         (r#"{"t":0,"type":"tick"}"#, "starts with a header"),
         (r#"{"bargein":2,"new":1}"#, "format 2 and this release reads format 1"),
-        (r#"{"bargein":1,"confg":{}}"#, r#"unknown or repeated field "confg""#),
+        (r#"{"bargein":1,"confg":{}}"#, r#"the header has an unknown field "confg""#),
         (r#"{"bargein":1,"config":{"sensitivity":2}}"#, "sensitivity must be a number from 0 to 1"),
     ] {
         let error = Header::parse(line.as_bytes()).unwrap_err();

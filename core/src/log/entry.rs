@@ -1,6 +1,7 @@
-use super::fields::{Fields, excerpt, in_log, invalid};
+use super::object::{Object, Whole, excerpt, in_log, invalid};
 use crate::limits::check_time;
-use crate::{Answer, Event, Frame, Result, Samples, Settings, Transcript};
+use crate::table::{FieldInfo, Kind, Row, Value};
+use crate::{Error, Event, Result, Settings};
 
 /// A line of a call log after the header: a time, and an event that an engine will take.
 #[derive(Debug, Clone, PartialEq)]
@@ -9,26 +10,22 @@ pub struct Entry {
     event: Owned,
 }
 
-/// An [`Event`] with what it borrows.
+/// What an [`Event`] borrows.
 #[derive(Debug, Clone, PartialEq)]
 enum Owned {
-    Plain(Event<'static>),
-    AgentText { speech: u64, text: String },
-    Transcript { rest: Transcript<'static>, text: String, language: Option<String> },
-    Answer { rest: Answer<'static>, probabilities: Vec<f64> },
-    Configure(Box<Settings>),
+    Fields(&'static str, Vec<Value<'static>>),
+    Settings(Box<Settings>),
 }
 
 impl Entry {
     /// Reads a line. `settings` are those in force before it, which a `configure` line changes.
     pub fn parse(line: &[u8], settings: &Settings) -> Result<Self> {
-        let mut fields = Fields::parse(line)?;
-        let kind: String = fields.required("type")?;
-        let t = fields.required("t")?;
-        let entry = Self { t, event: Owned::take(&kind, &mut fields, settings)? };
-        fields.finish(&kind)?;
-        check_time("t", t).and_then(|()| entry.event().validate(settings)).map_err(in_log)?;
-        Ok(entry)
+        let mut object = Object::parse(line)?;
+        let kind: String = object.take("type", Kind::Text)?.ok_or_else(|| missing("type"))?;
+        let t = object.take("t", Kind::Number)?.ok_or_else(|| missing("t"))?;
+        let event = Owned::read(&kind, object, settings)?;
+        check_time("t", t).and_then(|()| event.lend()?.validate(settings)).map_err(in_log)?;
+        Ok(Self { t, event })
     }
 
     /// When it happened, on the host's clock.
@@ -36,88 +33,49 @@ impl Entry {
         self.t
     }
 
-    /// What happened. An audio frame comes back as [`Samples::Silence`] of its size.
+    /// What happened. An audio frame comes back as [`Silence`](crate::Samples::Silence) of its size.
     pub fn event(&self) -> Event<'_> {
-        match &self.event {
-            Owned::Plain(event) => *event,
-            Owned::AgentText { speech, text } => Event::AgentText { speech: *speech, text },
-            Owned::Transcript { rest, text, language } => {
-                Event::Transcript(Transcript { text, language: language.as_deref(), ..*rest })
-            }
-            Owned::Answer { rest, probabilities } => {
-                Event::ClassifierResult(Answer { probabilities, ..*rest })
-            }
-            Owned::Configure(settings) => Event::Configure(settings),
-        }
+        self.event.lend().expect("it was built once already, when the line was read")
     }
 }
 
 impl Owned {
-    fn take(kind: &str, fields: &mut Fields, settings: &Settings) -> Result<Self> {
-        Ok(match kind {
-            "agent_text" => Self::AgentText {
-                speech: fields.required("speech")?,
-                text: fields.required("text")?,
-            },
-            "transcript" => Self::Transcript {
-                rest: Transcript {
-                    end_ms: fields.optional("end_ms")?,
-                    ..Transcript::new(fields.required("id")?, "", fields.required("is_final")?)
-                },
-                text: fields.required("text")?,
-                language: fields.optional("language")?,
-            },
-            "classifier_result" => Self::Answer {
-                rest: Answer {
-                    request: fields.required("request")?,
-                    interruption: fields.optional("interruption")?,
-                    probabilities: &[],
-                    prediction_ms: fields.optional("prediction_ms")?.unwrap_or(0.0),
-                },
-                probabilities: fields.optional("probabilities")?.unwrap_or_default(),
-            },
-            "configure" => {
-                let mut settings = Box::new(settings.clone());
-                fields.change(&mut settings)?;
-                Self::Configure(settings)
-            }
-            _ => Self::Plain(take_plain(kind, fields)?),
-        })
+    fn read(kind: &str, mut object: Object, settings: &Settings) -> Result<Self> {
+        if kind == "configure" {
+            let mut settings = Box::new(settings.clone());
+            object.change(&mut settings)?;
+            return Ok(Self::Settings(settings));
+        }
+        let Ok(row) = Row::find(Event::ALL, kind) else {
+            return Err(invalid(format_args!("there is no event of type {}", excerpt(kind))));
+        };
+        let values =
+            row.fields.iter().map(|info| field(info, &mut object)).collect::<Result<_>>()?;
+        object.finish(kind)?;
+        Ok(Self::Fields(row.name, values))
+    }
+
+    fn lend(&self) -> Result<Event<'_>> {
+        match self {
+            Self::Fields(kind, values) => Event::from_values(kind, values),
+            Self::Settings(settings) => Ok(Event::Configure(settings)),
+        }
     }
 }
 
-fn take_plain(kind: &str, fields: &mut Fields) -> Result<Event<'static>> {
-    Ok(match kind {
-        "push_audio" => {
-            let samples = Samples::Silence(fields.required::<u32>("samples")? as usize);
-            let (rate, channels) = (fields.required("rate")?, fields.optional("channels")?);
-            Event::PushAudio(Frame::new(samples, rate, channels.unwrap_or(1)).map_err(in_log)?)
-        }
-        "step_start" => Event::StepStart {
-            speech: fields.required("speech")?,
-            interruptible: fields.optional("interruptible")?,
-        },
-        "playout_start" => Event::PlayoutStart {
-            speech: fields.required("speech")?,
-            interruptible: fields.optional("interruptible")?,
-        },
-        "playout_end" => Event::PlayoutEnd { speech: fields.required("speech")? },
-        "step_end" => Event::StepEnd { speech: fields.required("speech")? },
-        "speech_end" => Event::SpeechEnd { speech: fields.required("speech")? },
-        "set_interruptible" => Event::SetInterruptible {
-            speech: fields.required("speech")?,
-            interruptible: fields.required("interruptible")?,
-        },
-        "user_start" => Event::UserStart { ago_ms: fields.optional("ago_ms")?.unwrap_or(0.0) },
-        "voice" => Event::Voice { voiced: fields.required("voiced")? },
-        "user_end" => Event::UserEnd { ago_ms: fields.optional("ago_ms")?.unwrap_or(0.0) },
-        "turn_pending" => Event::TurnPending,
-        "turn_commit" => Event::TurnCommit,
-        "turn_decline" => Event::TurnDecline,
-        "classifier_up" => Event::ClassifierUp,
-        "classifier_down" => Event::ClassifierDown,
-        "tick" => Event::Tick,
-        "close" => Event::Close,
-        _ => return Err(invalid(format_args!("there is no event of type {}", excerpt(kind)))),
-    })
+fn field(info: &FieldInfo, object: &mut Object) -> Result<Value<'static>> {
+    let &FieldInfo { name, kind, required, .. } = info;
+    let value = match kind {
+        Kind::Flag => object.take(name, kind)?.map(Value::Flag),
+        Kind::Whole => object.take(name, Whole::EXPECTED)?.map(|Whole(whole)| Value::Whole(whole)),
+        Kind::Number => object.take(name, kind)?.map(Value::Number),
+        Kind::Text | Kind::Choice(_) => object.take(name, kind)?.map(Value::Text),
+        Kind::Scores => object.take(name, kind)?.map(Value::Scores),
+        Kind::Audio => None,
+    };
+    value.or((!required).then_some(Value::Unset)).ok_or_else(|| missing(name))
+}
+
+fn missing(name: &str) -> Error {
+    invalid(format_args!("the field \"{name}\" is missing"))
 }

@@ -1,7 +1,7 @@
-use serde_json::{Map, Value};
+use serde_json::{Map, Value as Json};
 
 use super::FORMAT;
-use super::fields::{Fields, invalid, set};
+use super::object::{Object, Whole, invalid, set};
 use crate::{Result, Settings};
 
 /// The first line of a call log.
@@ -26,10 +26,10 @@ impl Header {
 
     /// Reads a log's first line.
     pub fn parse(line: &[u8]) -> Result<Self> {
-        let mut fields = Fields::parse(line)?;
-        match fields.optional::<u64>("bargein")? {
-            Some(FORMAT) => {}
-            Some(newer @ FORMAT..) => {
+        let mut object = Object::parse(line)?;
+        match object.take("bargein", Whole::EXPECTED)? {
+            Some(Whole(FORMAT)) => {}
+            Some(Whole(newer @ FORMAT..)) => {
                 return Err(invalid(format_args!(
                     "the log is in format {newer} and this release reads format {FORMAT}: \
                      it needs a newer bargein"
@@ -38,16 +38,17 @@ impl Header {
             _ => return Err(invalid(r#"a call log starts with a header such as {"bargein": 1}"#)),
         }
         let mut settings = Settings::default();
-        for (name, value) in fields.optional::<Map<String, Value>>("config")?.unwrap_or_default() {
-            set(&mut settings, &name, value)?;
+        let config: Option<Map<String, Json>> = object.take("config", "an object")?;
+        for (name, json) in config.unwrap_or_default() {
+            set(&mut settings, &name, json)?;
         }
         let header = Self {
             settings,
-            audio: fields.optional("audio")?,
-            playback: fields.optional("playback")?,
-            recorded_by: fields.optional("recorded_by")?,
+            audio: object.take("audio", "text")?,
+            playback: object.take("playback", "text")?,
+            recorded_by: object.take("recorded_by", "text")?,
         };
-        fields.finish("the header")?;
+        object.finish("the header")?;
         Ok(header)
     }
 }

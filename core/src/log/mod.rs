@@ -18,8 +18,8 @@
 //! ```
 
 mod entry;
-mod fields;
 mod header;
+mod object;
 mod writer;
 
 pub use self::entry::Entry;

@@ -3,11 +3,12 @@
 //! Audio is copied into JavaScript's own memory. Memory lent from Rust would save the copy, but
 //! only a full garbage collection frees it.
 
-use bargein::{Action, ActionKind, Actions};
+use bargein::table::Value;
+use bargein::{Action, Actions};
 use bargein_host::Command;
 use napi::bindgen_prelude::*;
 
-use crate::Attempt;
+use crate::{Attempt, names};
 
 macro_rules! set {
     ($object:ident, $($key:literal: $value:expr),+ $(,)?) => {{
@@ -19,42 +20,22 @@ pub fn to_objects<'env>(env: &'env Env, actions: Actions) -> Attempt<Vec<Object<
     actions.map(|action| Ok(to_object(env, action)?)).collect()
 }
 
-/// Ids stay below 2^53, so a JavaScript number holds them exactly.
 fn to_object<'env>(env: &'env Env, action: Action) -> Result<Object<'env>> {
     let mut object = Object::new(env)?;
     set!(object, "t": action.t, "type": action.kind.name(), "reason": action.reason.name());
-    match action.kind {
-        ActionKind::Pause { speech, .. } => set!(object, "speech": speech as f64),
-        ActionKind::Resume { speech, audible, .. } => {
-            set!(object, "speech": speech as f64, "audible": audible)
+    action.kind.try_for_each_field(|name, value| {
+        let key = names::field(name);
+        match value {
+            Value::Unset => object.set(key, Null),
+            Value::Flag(flag) => object.set(key, flag),
+            // Ids stay below 2^53, so a JavaScript number holds them exactly.
+            Value::Whole(whole) => object.set(key, whole as f64),
+            Value::Number(number) => object.set(key, number),
+            Value::Text(text) => object.set(key, &*text),
+            Value::Scores(scores) => object.set(key, scores.into_owned()),
+            Value::Audio(audio) => object.set(key, Int16ArraySlice::copy_from(env, audio)?),
         }
-        ActionKind::Interrupt { speech, heard_ms, .. } => {
-            set!(object, "speech": speech as f64, "heardMs": heard_ms)
-        }
-        ActionKind::Classify { request, overlap, audio, .. } => set!(object,
-            "request": request as f64,
-            "overlap": overlap as f64,
-            "audio": Int16ArraySlice::copy_from(env, audio)?,
-        ),
-        ActionKind::Verdict(verdict) => set!(object,
-            "overlap": verdict.overlap as f64,
-            "kind": verdict.kind.name(),
-            "startMs": verdict.start_ms,
-            "endMs": verdict.end_ms,
-            "requests": verdict.requests,
-            "request": verdict.request as f64,
-            "roundTripMs": verdict.round_trip_ms,
-            "predictionMs": verdict.prediction_ms,
-            "detectionDelayMs": verdict.detection_delay_ms,
-            "probability": verdict.probability,
-            "probabilities": verdict.probabilities.to_vec(),
-        ),
-        ActionKind::Release { transcript, .. } | ActionKind::Drop { transcript, .. } => {
-            set!(object, "transcript": transcript as f64);
-        }
-        ActionKind::Fallback { active, .. } => set!(object, "active": active),
-        _ => {}
-    }
+    })?;
     Ok(object)
 }
 

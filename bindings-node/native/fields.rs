@@ -110,7 +110,7 @@ impl<'env> Value<'env> {
     }
 
     #[cold]
-    fn refuse(self, expected: &str) -> Failure {
+    pub fn refuse(self, expected: &str) -> Failure {
         Error::invalid_argument(self.name, expected, self.describe()).into()
     }
 }

@@ -6,6 +6,7 @@
 mod actions;
 mod fields;
 mod frames;
+mod names;
 mod read;
 
 use std::path::PathBuf;
@@ -108,7 +109,7 @@ pub fn settings<'env>(env: &'env Env, call: &External<Call>) -> Result<Object<'e
     attempt(|| {
         let (settings, mut object) = (call.settings(), Object::new(env)?);
         for info in Settings::ALL {
-            let key = read::camel_case(info.name);
+            let key = names::camel_case(info.name);
             match settings.get(info.name)? {
                 SettingValue::Bool(value) => object.set(key, value),
                 SettingValue::Number(value) => object.set(key, value),

@@ -2,72 +2,43 @@
 
 use bargein::gateway::GatewayEvent;
 use bargein::limits::MAX_PHRASES;
-use bargein::{Answer, Encoding, Error, Event, Samples, SettingValue, Settings, Transcript};
+use bargein::table::{self, FieldInfo, Kind, Row};
+use bargein::{Encoding, Error, Event, Samples, SettingValue, Settings};
 use napi::ValueType;
 use napi::bindgen_prelude::*;
 
-use crate::Attempt;
 use crate::fields::{Fields, Value};
+use crate::{Attempt, names};
 
 /// Reads an event and lends it to `take`.
 pub fn event<T>(
     kind: &str,
-    mut f: Fields,
+    mut fields: Fields,
     take: impl FnOnce(Event) -> bargein::Result<T>,
 ) -> Attempt<T> {
-    let speech = |f: &mut Fields| f.required("speech", Value::whole);
-    let ago_ms = |f: &mut Fields| f.optional("agoMs", Value::number).map(Option::unwrap_or_default);
-    let interruptible = |f: &mut Fields| f.optional("interruptible", Value::flag);
-    let (text, language, scores);
-    let event = match kind {
-        "step_start" => {
-            Event::StepStart { speech: speech(&mut f)?, interruptible: interruptible(&mut f)? }
-        }
-        "playout_start" => {
-            Event::PlayoutStart { speech: speech(&mut f)?, interruptible: interruptible(&mut f)? }
-        }
-        "playout_end" => Event::PlayoutEnd { speech: speech(&mut f)? },
-        "step_end" => Event::StepEnd { speech: speech(&mut f)? },
-        "speech_end" => Event::SpeechEnd { speech: speech(&mut f)? },
-        "set_interruptible" => Event::SetInterruptible {
-            speech: speech(&mut f)?,
-            interruptible: f.required("interruptible", Value::flag)?,
-        },
-        "agent_text" => {
-            text = f.required("text", Value::text)?;
-            Event::AgentText { speech: speech(&mut f)?, text: &text }
-        }
-        "user_start" => Event::UserStart { ago_ms: ago_ms(&mut f)? },
-        "voice" => Event::Voice { voiced: f.required("voiced", Value::flag)? },
-        "user_end" => Event::UserEnd { ago_ms: ago_ms(&mut f)? },
-        "transcript" => {
-            text = f.required("text", Value::text)?;
-            language = f.optional("language", Value::text)?;
-            let (id, is_final) =
-                (f.required("id", Value::whole)?, f.required("isFinal", Value::flag)?);
-            let mut transcript = Transcript::new(id, &text, is_final);
-            transcript.end_ms = f.optional("endMs", Value::number)?;
-            transcript.language = language.as_deref();
-            Event::Transcript(transcript)
-        }
-        "turn_pending" => Event::TurnPending,
-        "turn_commit" => Event::TurnCommit,
-        "turn_decline" => Event::TurnDecline,
-        "classifier_up" => Event::ClassifierUp,
-        "classifier_down" => Event::ClassifierDown,
-        "classifier_result" => {
-            scores = f.optional("probabilities", Value::scores)?.unwrap_or_default();
-            let mut answer = Answer::scored(f.required("request", Value::whole)?, &scores);
-            answer.interruption = f.optional("interruption", Value::flag)?;
-            answer.prediction_ms = f.optional("predictionMs", Value::number)?.unwrap_or_default();
-            Event::ClassifierResult(answer)
-        }
-        "tick" => Event::Tick,
-        "close" => Event::Close,
-        _ => return Err(Error::invalid_argument("the event", "a known one", kind).into()),
+    let row = Row::find(Event::ALL, kind)?;
+    let values = row.fields.iter().map(|info| field(info, &mut fields));
+    let values = values.collect::<Attempt<Vec<_>>>()?;
+    fields.finish()?;
+    Ok(take(Event::from_values(kind, &values)?)?)
+}
+
+fn field(info: &FieldInfo, fields: &mut Fields) -> Attempt<table::Value<'static>> {
+    let read = |value: Value| {
+        Ok(match info.kind {
+            Kind::Flag => table::Value::Flag(value.flag()?),
+            Kind::Whole => table::Value::Whole(value.whole()?),
+            Kind::Number => table::Value::Number(value.number()?),
+            Kind::Text | Kind::Choice(_) => table::Value::Text(value.text()?.into()),
+            Kind::Scores => table::Value::Scores(value.scores()?.into()),
+            Kind::Audio => return Err(value.refuse("sent with pushAudio")),
+        })
     };
-    f.finish()?;
-    Ok(take(event)?)
+    let key = names::field(info.name);
+    if info.required {
+        return fields.required(key, read);
+    }
+    Ok(fields.optional(key, read)?.unwrap_or(table::Value::Unset))
 }
 
 /// Reads a gateway event and lends it to `take`.
@@ -138,7 +109,7 @@ pub fn changes(object: Unknown) -> Attempt<Vec<(String, SettingValue)>> {
     let fields = Fields::of(object)?;
     let mut changes = Vec::new();
     for key in fields.keys()? {
-        let info = Settings::ALL.iter().find(|info| camel_case(info.name) == key);
+        let info = Settings::ALL.iter().find(|info| names::camel_case(info.name) == key);
         let info = info.ok_or_else(|| Error::UnknownSetting { name: key.clone() })?;
         let Some(unknown) = fields.get(&key)? else { continue };
         let value = Value::new(info.name, unknown);
@@ -154,10 +125,4 @@ pub fn changes(object: Unknown) -> Attempt<Vec<(String, SettingValue)>> {
         changes.push((info.name.into(), value));
     }
     Ok(changes)
-}
-
-pub fn camel_case(name: &str) -> String {
-    let mut words = name.split('_');
-    let first = words.next().unwrap_or_default().to_owned();
-    words.fold(first, |camel, word| camel + &word[..1].to_uppercase() + &word[1..])
 }

@@ -11,7 +11,7 @@ export interface EngineOptions extends Options {
 }
 
 /** Each event takes the time, in milliseconds on a monotonic clock, and returns its actions. */
-abstract class Decider {
+abstract class StreamEvents {
   protected constructor(
     protected readonly handle: CallHandle,
     private readonly log: LogCallback | undefined,
@@ -125,15 +125,8 @@ abstract class Decider {
   }
 }
 
-/** Decides, for one call, whether the caller is interrupting and what the agent does about it. */
-export class Engine extends Decider {
-  constructor({ log, record, recordAudio, ...settings }: EngineOptions = {}) {
-    super(
-      reported(log, () => native.createEngine(settings, { record, recordAudio })),
-      log,
-    );
-  }
-
+/** The events that an engine takes beyond a stream's. */
+abstract class EngineEvents extends StreamEvents {
   /** The speech may, or may no longer, be interrupted. */
   setInterruptible(tMs: number, fields: { speech: number; interruptible: boolean }): Action[] {
     return this.send(tMs, 'set_interruptible', fields);
@@ -178,8 +171,18 @@ export class Engine extends Decider {
   }
 }
 
+/** Decides, for one call, whether the caller is interrupting and what the agent does about it. */
+export class Engine extends EngineEvents {
+  constructor({ log, record, recordAudio, ...settings }: EngineOptions = {}) {
+    super(
+      reported(log, () => native.createEngine(settings, { record, recordAudio })),
+      log,
+    );
+  }
+}
+
 /** Overlaps, classifier requests and verdicts, for a host that does its own pausing. */
-export class InterruptionStream extends Decider {
+export class InterruptionStream extends StreamEvents {
   constructor({ log, ...settings }: Options = {}) {
     super(
       reported(log, () => native.createStream(settings)),

@@ -1,0 +1,21 @@
+//! The core's names as JavaScript spells them.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use bargein::{ActionKind, Event};
+
+pub fn camel_case(name: &str) -> String {
+    let mut words = name.split('_');
+    let first = words.next().unwrap_or_default().to_owned();
+    words.fold(first, |camel, word| camel + &word[..1].to_uppercase() + &word[1..])
+}
+
+/// The key of an event's or an action's field, spelt once for all calls.
+pub fn field(name: &'static str) -> &'static str {
+    static KEYS: LazyLock<BTreeMap<&str, String>> = LazyLock::new(|| {
+        let fields = Event::ALL.iter().chain(ActionKind::ALL).flat_map(|row| row.fields);
+        fields.map(|field| (field.name, camel_case(field.name))).collect()
+    });
+    if name.contains('_') { &KEYS[name] } else { name }
+}

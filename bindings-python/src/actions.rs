@@ -1,18 +1,11 @@
 //! Actions become the dataclasses of `bargein.actions`.
 
-use bargein::{Action, ActionKind, Actions};
+use bargein::table::Value;
+use bargein::{Action, Actions};
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyList, PyTuple};
-
-/// Calls a dataclass of a module in the package, which is looked up once.
-macro_rules! build {
-    ($py:expr, $module:literal, $class:literal, $arguments:expr) => {{
-        static CLASS: pyo3::sync::PyOnceLock<Py<pyo3::types::PyType>> =
-            pyo3::sync::PyOnceLock::new();
-        CLASS.import($py, concat!("bargein.", $module), $class)?.call1($arguments)?
-    }};
-}
-pub(crate) use build;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyBytes, PyDict, PyList, PyTuple};
 
 #[inline]
 pub fn to_list<'py>(py: Python<'py>, actions: Actions) -> PyResult<Bound<'py, PyList>> {
@@ -25,43 +18,22 @@ pub fn to_list<'py>(py: Python<'py>, actions: Actions) -> PyResult<Bound<'py, Py
 
 #[inline(never)]
 fn to_object<'py>(py: Python<'py>, action: Action) -> PyResult<Bound<'py, PyAny>> {
-    let (t, reason) = (action.t, action.reason.name());
-    Ok(match action.kind {
-        ActionKind::Pause { speech, .. } => build!(py, "actions", "Pause", (t, reason, speech)),
-        ActionKind::Resume { speech, audible, .. } => {
-            build!(py, "actions", "Resume", (t, reason, speech, audible))
-        }
-        ActionKind::Interrupt { speech, heard_ms, .. } => {
-            build!(py, "actions", "Interrupt", (t, reason, speech, heard_ms))
-        }
-        ActionKind::Classify { request, overlap, audio, .. } => {
-            let audio = PyBytes::new(py, bytemuck::cast_slice(audio));
-            build!(py, "actions", "Classify", (t, reason, request, overlap, audio))
-        }
-        ActionKind::Verdict(v) => {
-            let scores = PyTuple::new(py, v.probabilities)?;
-            let overlap = (t, reason, v.overlap, v.kind.name(), v.start_ms, v.end_ms, v.requests);
-            let answer = (
-                v.request,
-                v.round_trip_ms,
-                v.prediction_ms,
-                v.detection_delay_ms,
-                v.probability,
-                scores,
-            );
-            // Rust tuples convert only up to twelve fields.
-            let fields = overlap.into_pyobject(py)?.add(answer)?.cast_into::<PyTuple>()?;
-            build!(py, "actions", "Verdict", fields)
-        }
-        ActionKind::Release { transcript, .. } => {
-            build!(py, "actions", "Release", (t, reason, transcript))
-        }
-        ActionKind::Drop { transcript, .. } => {
-            build!(py, "actions", "Drop", (t, reason, transcript))
-        }
-        ActionKind::Fallback { active, .. } => {
-            build!(py, "actions", "Fallback", (t, reason, active))
-        }
-        other => return Err(crate::report::unknown_action(py, other.name())),
-    })
+    static CLASSES: PyOnceLock<Py<PyDict>> = PyOnceLock::new();
+    let classes = CLASSES.import(py, "bargein.actions", "_BY_TYPE")?;
+    let class = classes.as_any().get_item(action.kind.name())?;
+    let mut fields = vec![action.t.into_py_any(py)?, action.reason.name().into_py_any(py)?];
+    action.kind.try_for_each_field(|_, value| to_field(py, value).map(|new| fields.push(new)))?;
+    class.call1(PyTuple::new(py, fields)?)
+}
+
+fn to_field(py: Python, value: Value) -> PyResult<Py<PyAny>> {
+    match value {
+        Value::Unset => Ok(py.None()),
+        Value::Flag(flag) => flag.into_py_any(py),
+        Value::Whole(whole) => whole.into_py_any(py),
+        Value::Number(number) => number.into_py_any(py),
+        Value::Text(text) => text.into_py_any(py),
+        Value::Scores(scores) => PyTuple::new(py, &*scores)?.into_py_any(py),
+        Value::Audio(audio) => PyBytes::new(py, bytemuck::cast_slice(audio)).into_py_any(py),
+    }
 }

@@ -1,11 +1,40 @@
-//! Arguments whose Python type is right but whose value Rust cannot hold get bargein's own errors.
+//! Python's arguments as Rust's. One whose type is right, but whose value Rust cannot hold, gets
+//! bargein's own error.
 
 use bargein::Error;
-use pyo3::exceptions::PyOverflowError;
+use bargein::table::{FieldInfo, Kind, Value};
+use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
 use crate::report::exception;
+
+/// One field of an event.
+pub fn field<'a>(info: &FieldInfo, argument: Borrowed<'a, '_, PyAny>) -> PyResult<Value<'a>> {
+    let py = argument.py();
+    let value = match info.kind {
+        _ if argument.is_none() && !info.required => Ok(Value::Unset),
+        Kind::Flag => argument.extract().map(Value::Flag),
+        Kind::Whole => whole(info.name, &argument).map(Value::Whole),
+        Kind::Number => argument.extract().map(|Ms(number)| Value::Number(number)),
+        Kind::Text | Kind::Choice(_) if argument.is_instance_of::<PyString>() => {
+            let refusal = |_| exception(py, &Error::InvalidText { name: info.name });
+            argument.extract().map(Value::Text).map_err(refusal)
+        }
+        Kind::Scores => argument.extract().map(|scores: Vec<f64>| Value::Scores(scores.into())),
+        Kind::Text | Kind::Choice(_) | Kind::Audio => Err(wrong_type(info, &argument)),
+    };
+    value.map_err(|error| match error.is_instance_of::<PyTypeError>(py) {
+        true => wrong_type(info, &argument),
+        false => error,
+    })
+}
+
+#[cold]
+fn wrong_type(info: &FieldInfo, argument: &Bound<PyAny>) -> PyErr {
+    let got = format_args!("this {}", argument.get_type());
+    PyTypeError::new_err(Error::invalid_argument(info.name, info.kind.to_string(), got).to_string())
+}
 
 /// A time. An `int` too large for a float is left for the core to refuse.
 #[derive(Clone, Copy)]

@@ -4,9 +4,9 @@ use bargein::gateway::{GatewayActions, GatewayEvent};
 use bargein::{Error, Samples};
 use bargein_host::Link;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyString, PyTuple};
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyBytes, PyString, PyTuple, PyType};
 
-use crate::actions::build;
 use crate::arguments::{self, Ms, whole};
 use crate::audio;
 use crate::report::{conclude, exception};
@@ -116,21 +116,29 @@ fn to_objects<'py>(py: Python<'py>, outcome: bargein::Result<Vec<Command<'py>>>)
     conclude(py, outcome)?.into_iter().map(|command| to_object(py, command)).collect()
 }
 
+/// Calls a dataclass of `bargein.gateway`, which is looked up once.
+macro_rules! build {
+    ($py:expr, $class:literal, $arguments:expr) => {{
+        static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+        CLASS.import($py, "bargein.gateway", $class)?.call1($arguments)?
+    }};
+}
+
 fn to_object<'py>(py: Python<'py>, command: Command<'py>) -> PyResult<Bound<'py, PyAny>> {
     Ok(match command {
-        Command::Connect { connection } => build!(py, "gateway", "Connect", (connection,)),
+        Command::Connect { connection } => build!(py, "Connect", (connection,)),
         Command::SendText { connection, text } => {
-            build!(py, "gateway", "SendText", (connection, text))
+            build!(py, "SendText", (connection, text))
         }
         Command::SendBinary { connection, data } => {
-            build!(py, "gateway", "SendBinary", (connection, data?))
+            build!(py, "SendBinary", (connection, data?))
         }
-        Command::Disconnect { connection } => build!(py, "gateway", "Disconnect", (connection,)),
-        Command::Up => build!(py, "gateway", "Up", ()),
-        Command::Down { reason, retry } => build!(py, "gateway", "Down", (reason.name(), retry)),
+        Command::Disconnect { connection } => build!(py, "Disconnect", (connection,)),
+        Command::Up => build!(py, "Up", ()),
+        Command::Down { reason, retry } => build!(py, "Down", (reason.name(), retry)),
         Command::Answer { request, interruption, probabilities, prediction_ms } => {
             let scores = PyTuple::new(py, probabilities)?;
-            build!(py, "gateway", "Answer", (request, interruption, scores, prediction_ms))
+            build!(py, "Answer", (request, interruption, scores, prediction_ms))
         }
     })
 }

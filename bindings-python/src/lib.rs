@@ -16,7 +16,7 @@ mod _native {
     use tracing::level_filters::LevelFilter;
 
     #[pymodule_export]
-    use crate::call::{Decider, Engine, InterruptionStream};
+    use crate::call::Call;
     #[pymodule_export]
     use crate::gateway::Gateway;
 

@@ -47,8 +47,3 @@ fn log(py: Python, record: &logs::Record) -> PyResult<()> {
     };
     log.call1(py, (level, &record.text)).map(drop)
 }
-
-/// The core's action types are open to additions, though it and this module are built together.
-pub fn unknown_action(py: Python, name: &str) -> PyErr {
-    exception(py, &Error::Internal { cause: format!("no Python class for a {name} action") })
-}

@@ -1,7 +1,8 @@
 """Decides when a caller is interrupting a voice agent, and what the agent's audio does about it."""
 
+from bargein._engine import Engine, InterruptionStream
 from bargein._errors import Error, ErrorCode, InputError
-from bargein._native import Engine, InterruptionStream, __version__
+from bargein._native import __version__
 from bargein._settings import Settings
 from bargein.actions import (
     Action,

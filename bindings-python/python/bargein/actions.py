@@ -5,7 +5,7 @@ may add some.
 """
 
 from dataclasses import dataclass, field
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, get_args
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,3 +97,5 @@ class Fallback(_Decision):
 
 
 Action = Pause | Resume | Interrupt | Classify | Verdict | Release | Drop | Fallback
+
+_BY_TYPE = {action.type: action for action in get_args(Action)}

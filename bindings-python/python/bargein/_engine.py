@@ -1,0 +1,155 @@
+"""One method for each event. Each passes its fields on in the order of the core's table."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, final
+
+from bargein._native import Call
+from bargein._settings import Settings
+from bargein.actions import Action
+
+if TYPE_CHECKING:
+    from typing_extensions import Self, Unpack
+
+
+class StreamEvents(Call):
+    """Each event takes the time, in milliseconds on a monotonic clock, and returns its actions."""
+
+    __slots__ = ()
+
+    def step_start(
+        self, t_ms: float, speech: int, interruptible: bool | None = None
+    ) -> list[Action]:
+        """A step is being prepared; nothing of it is audible yet."""
+        return self._send("step_start", t_ms, speech, interruptible)
+
+    def playout_start(
+        self, t_ms: float, speech: int, interruptible: bool | None = None
+    ) -> list[Action]:
+        """The caller hears the agent. It lifts no pause."""
+        return self._send("playout_start", t_ms, speech, interruptible)
+
+    def playout_end(self, t_ms: float, speech: int) -> list[Action]:
+        """This stretch of sound is over. Not sent for a pause."""
+        return self._send("playout_end", t_ms, speech)
+
+    def step_end(self, t_ms: float, speech: int) -> list[Action]:
+        """Nothing more of this step will play. Another step may follow."""
+        return self._send("step_end", t_ms, speech)
+
+    def speech_end(self, t_ms: float, speech: int) -> list[Action]:
+        """The turn is over, however it ended."""
+        return self._send("speech_end", t_ms, speech)
+
+    def user_start(self, t_ms: float, ago_ms: float = 0) -> list[Action]:
+        """An utterance began, that long ago."""
+        return self._send("user_start", t_ms, ago_ms)
+
+    def user_end(self, t_ms: float, ago_ms: float = 0) -> list[Action]:
+        """The utterance ended, that long ago."""
+        return self._send("user_end", t_ms, ago_ms)
+
+    def classifier_up(self, t_ms: float) -> list[Action]:
+        """The external classifier can take requests. Its link starts down."""
+        return self._send("classifier_up", t_ms)
+
+    def classifier_down(self, t_ms: float) -> list[Action]:
+        """The external classifier cannot take requests."""
+        return self._send("classifier_down", t_ms)
+
+    def classifier_result(
+        self,
+        t_ms: float,
+        request: int,
+        interruption: bool | None = None,
+        probabilities: Sequence[float] | None = None,
+        prediction_ms: float = 0,
+    ) -> list[Action]:
+        """The answer to a `Classify`. With no `interruption`, the `threshold` setting decides."""
+        return self._send(
+            "classifier_result", t_ms, request, interruption, probabilities, prediction_ms
+        )
+
+    def close(self, t_ms: float) -> list[Action]:
+        """The call is over. Later events do nothing."""
+        return self._send("close", t_ms)
+
+
+class EngineEvents(StreamEvents):
+    """The events that an engine takes beyond a stream's."""
+
+    __slots__ = ()
+
+    def set_interruptible(self, t_ms: float, speech: int, interruptible: bool) -> list[Action]:
+        """The speech may, or may no longer, be interrupted."""
+        return self._send("set_interruptible", t_ms, speech, interruptible)
+
+    def agent_text(self, t_ms: float, speech: int, text: str) -> list[Action]:
+        """More of what the agent is saying, for the echo guard."""
+        return self._send("agent_text", t_ms, speech, text)
+
+    def voice(self, t_ms: float, voiced: bool) -> list[Action]:
+        """The VAD's raw state inside an utterance. Optional."""
+        return self._send("voice", t_ms, voiced)
+
+    def transcript(
+        self,
+        t_ms: float,
+        id: int,
+        text: str,
+        is_final: bool,
+        end_ms: float | None = None,
+        language: str | None = None,
+    ) -> list[Action]:
+        """The caller's words. Keep them until a `Release` or a `Drop` names `id`."""
+        return self._send("transcript", t_ms, id, text, is_final, end_ms, language)
+
+    def turn_pending(self, t_ms: float) -> list[Action]:
+        """The host's end-of-turn decision opens."""
+        return self._send("turn_pending", t_ms)
+
+    def turn_commit(self, t_ms: float) -> list[Action]:
+        """The host accepts the caller's turn."""
+        return self._send("turn_commit", t_ms)
+
+    def turn_decline(self, t_ms: float) -> list[Action]:
+        """The host declines the caller's turn."""
+        return self._send("turn_decline", t_ms)
+
+    @property
+    def log_path(self) -> Path | None:
+        """The call log, if the call is recorded."""
+        return self._log_path()
+
+
+@final
+class Engine(EngineEvents):
+    """Decides, for one call, whether the caller is interrupting and what the agent does about it.
+
+    With `record`, a call log is written to that folder. It holds the caller's words, and with
+    `record_audio` their voice.
+    """
+
+    __slots__ = ()
+
+    def __new__(
+        cls,
+        *,
+        record: str | PathLike[str] | None = None,
+        record_audio: bool = False,
+        **settings: Unpack[Settings],
+    ) -> Self:
+        return super().__new__(cls, "engine", settings, record, record_audio)
+
+
+@final
+class InterruptionStream(StreamEvents):
+    """Overlaps, classifier requests and verdicts, for a host that does its own pausing."""
+
+    __slots__ = ()
+
+    def __new__(cls, **settings: Unpack[Settings]) -> Self:
+        return super().__new__(cls, "stream", settings)

@@ -137,6 +137,11 @@ abstract class EngineEvents extends StreamEvents {
     return this.send(tMs, 'agent_text', fields);
   }
 
+  /** The agent has asked something. Until the speech ends, an acknowledgement is an answer. */
+  expectAnswer(tMs: number, fields: { speech: number }): Action[] {
+    return this.send(tMs, 'expect_answer', fields);
+  }
+
   /** The VAD's raw state inside an utterance. Optional. */
   voice(tMs: number, fields: { voiced: boolean }): Action[] {
     return this.send(tMs, 'voice', fields);
@@ -145,9 +150,22 @@ abstract class EngineEvents extends StreamEvents {
   /** The caller's words. Keep them until a `release` or a `drop` names `id`. */
   transcript(
     tMs: number,
-    fields: { id: number; text: string; isFinal: boolean; endMs?: number; language?: string },
+    fields: {
+      id: number;
+      text: string;
+      isFinal: boolean;
+      endMs?: number;
+      language?: string;
+      confidence?: number;
+      speaker?: string;
+    },
   ): Action[] {
     return this.send(tMs, 'transcript', fields);
+  }
+
+  /** The caller pressed a key, such as '1' or '#'. It interrupts, if the speech allows it. */
+  keypad(tMs: number, fields: { key: string }): Action[] {
+    return this.send(tMs, 'keypad', fields);
   }
 
   /** The host's end-of-turn decision opens. */

@@ -19,6 +19,9 @@ pub struct Action<'a> {
     pub kind: ActionKind<'a>,
     /// Why.
     pub reason: Reason,
+    /// The utterance that it is about, if any. They count 1, 2, 3 as the engine learns of them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub utterance: Option<u64>,
 }
 
 table! {
@@ -207,6 +210,15 @@ impl Outbox {
     }
 
     pub fn push(&mut self, kind: ActionKind<'static>, reason: Reason) {
+        self.push_about(None, kind, reason);
+    }
+
+    pub fn push_about(
+        &mut self,
+        utterance: Option<u64>,
+        kind: ActionKind<'static>,
+        reason: Reason,
+    ) {
         let (t, name, why) = (self.now, kind.name(), reason.description());
         match kind {
             ActionKind::Classify { request, .. } => tracing::trace!(t, request, "{name}: {why}"),
@@ -215,7 +227,7 @@ impl Outbox {
             }
             _ => tracing::debug!(t, %reason, "{name}: {why}"),
         }
-        self.queue.push(Action { t, kind, reason });
+        self.queue.push(Action { t, kind, reason, utterance });
     }
 
     pub fn lend<'a>(&'a self, audio: &'a [i16], probabilities: &'a [f64]) -> Actions<'a> {

@@ -1,5 +1,6 @@
 use crate::limits::{
-    MAX_PHRASE_BYTES, MAX_PROBABILITIES, MAX_TEXT_BYTES, check_id, check_size, check_time,
+    MAX_PHRASE_BYTES, MAX_PROBABILITIES, MAX_TEXT_BYTES, check_fraction, check_id, check_size,
+    check_time,
 };
 use crate::table::{Field, FieldInfo, Record, Row, Value, Values, record, table};
 use crate::{Error, Frame, Result, Samples, Settings};
@@ -31,6 +32,9 @@ table! {
         "set_interruptible" => SetInterruptible { speech: u64, interruptible: bool },
         /// More of what the agent is saying, for the echo guard. A piece may end in mid-word.
         "agent_text" => AgentText { speech: u64, text: &'a str },
+        /// The agent has asked something. From now to the end of this speech, an acknowledgement
+        /// is an answer and is released.
+        "expect_answer" => ExpectAnswer { speech: u64 },
         /// An utterance began, `ago_ms` before now.
         "user_start" => UserStart { ago_ms: f64 = 0.0 },
         /// The detector's raw state inside an utterance. Optional.
@@ -39,6 +43,8 @@ table! {
         "user_end" => UserEnd { ago_ms: f64 = 0.0 },
         /// The caller's words.
         "transcript" => Transcript(transcript: Transcript<'a>),
+        /// The caller pressed a key, such as `1` or `#`. It interrupts, if the speech allows it.
+        "keypad" => Keypad { key: &'a str },
         /// The host's end-of-turn decision opens.
         "turn_pending" => TurnPending,
         /// The host accepts the caller's turn.
@@ -77,13 +83,26 @@ record! {
         pub end_ms: Option<f64>,
         /// A tag such as `en-US` that picks the word lists. The `language` setting, if unset.
         pub language: Option<&'a str>,
+        /// How sure the service is of the text, from 0 to 1. See the `min_confidence` setting.
+        pub confidence: Option<f64>,
+        /// The service's label for whoever spoke. See the `other_speakers` setting.
+        pub speaker: Option<&'a str>,
     }
 }
 
 impl<'a> Transcript<'a> {
-    /// A transcript with no end time and no language.
+    /// A transcript with none of the optional fields.
     pub fn new(id: u64, text: &'a str, is_final: bool) -> Self {
-        Self { id, text, is_final, end_ms: None, language: None }
+        Self { id, text, is_final, end_ms: None, language: None, confidence: None, speaker: None }
+    }
+
+    fn validate(&self) -> Result<()> {
+        check_id("id", self.id)?;
+        check_size("text", self.text.len(), "bytes", MAX_TEXT_BYTES)?;
+        check_size("language", self.language.map_or(0, str::len), "bytes", MAX_PHRASE_BYTES)?;
+        check_size("speaker", self.speaker.map_or(0, str::len), "bytes", MAX_PHRASE_BYTES)?;
+        self.confidence.map_or(Ok(()), |confidence| check_fraction("confidence", confidence))?;
+        self.end_ms.map_or(Ok(()), |end_ms| check_time("end_ms", end_ms))
     }
 }
 
@@ -121,9 +140,7 @@ impl<'a> Answer<'a> {
         check_id("request", self.request)?;
         check_time("prediction_ms", self.prediction_ms)?;
         check_size("probabilities", self.probabilities.len(), "scores", MAX_PROBABILITIES)?;
-        if let Some(score) = self.probabilities.iter().find(|p| !(0.0..=1.0).contains(*p)) {
-            return Err(Error::invalid_argument("probabilities", "from 0 to 1", score));
-        }
+        self.probabilities.iter().try_for_each(|&score| check_fraction("probabilities", score))?;
         if self.interruption.is_none() && self.probabilities.is_empty() {
             let expected = "given when there are no probabilities";
             return Err(Error::invalid_argument("interruption", expected, "unset"));
@@ -181,18 +198,15 @@ impl Event<'_> {
             | Self::PlayoutEnd { speech }
             | Self::StepEnd { speech }
             | Self::SpeechEnd { speech }
+            | Self::ExpectAnswer { speech }
             | Self::SetInterruptible { speech, .. } => check_id("speech", speech),
             Self::AgentText { speech, text } => {
                 check_id("speech", speech)?;
                 check_size("text", text.len(), "bytes", MAX_TEXT_BYTES)
             }
             Self::UserStart { ago_ms } | Self::UserEnd { ago_ms } => check_time("ago_ms", ago_ms),
-            Self::Transcript(Transcript { id, text, end_ms, language, .. }) => {
-                check_id("id", id)?;
-                check_size("text", text.len(), "bytes", MAX_TEXT_BYTES)?;
-                check_size("language", language.map_or(0, str::len), "bytes", MAX_PHRASE_BYTES)?;
-                end_ms.map_or(Ok(()), |end_ms| check_time("end_ms", end_ms))
-            }
+            Self::Transcript(transcript) => transcript.validate(),
+            Self::Keypad { key } => check_size("key", key.len(), "bytes", MAX_PHRASE_BYTES),
             Self::ClassifierResult(answer) => answer.validate(),
             Self::Configure(settings) => current.validate_change(settings),
             Self::Voice { .. }

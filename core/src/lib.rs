@@ -67,6 +67,6 @@ pub use crate::error::{Error, ErrorCode, Result};
 pub use crate::event::{Answer, Event, Transcript};
 pub use crate::reason::Reason;
 pub use crate::settings::{
-    Classifier, SettingInfo, SettingKind, SettingValue, Settings, VadSource,
+    Classifier, OtherSpeakers, SettingInfo, SettingKind, SettingValue, Settings, VadSource,
 };
 pub use crate::stream::InterruptionStream;

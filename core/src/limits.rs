@@ -6,7 +6,7 @@ use crate::{Error, Result};
 pub const MAX_EXACT: u64 = 1 << 53;
 /// The longest transcript or piece of agent text, in bytes of UTF-8.
 pub const MAX_TEXT_BYTES: usize = 65_536;
-/// The longest language tag or word-list entry, in bytes of UTF-8.
+/// The longest language tag, speaker label, key or word-list entry, in bytes of UTF-8.
 pub const MAX_PHRASE_BYTES: usize = 256;
 /// The most entries in one word list.
 pub const MAX_PHRASES: usize = 1024;
@@ -33,6 +33,13 @@ pub(crate) fn check_id(name: &'static str, id: u64) -> Result<()> {
         return Ok(());
     }
     Err(Error::invalid_argument(name, "a whole number from 0 to below 2^53", id))
+}
+
+pub(crate) fn check_fraction(name: &'static str, fraction: f64) -> Result<()> {
+    if (0.0..=1.0).contains(&fraction) {
+        return Ok(());
+    }
+    Err(Error::invalid_argument(name, "from 0 to 1", fraction))
 }
 
 pub(crate) fn check_size(

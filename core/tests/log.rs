@@ -18,6 +18,7 @@ fn parse(line: &str) -> bargein::Result<Entry> {
 fn every_event_reads_back_as_it_was_written() {
     let mut transcript = Transcript::new(7, "\"ja\"\n\u{1b}\u{2028}はい", false);
     (transcript.end_ms, transcript.language) = (Some(0.1 + 0.2), Some("ja"));
+    (transcript.confidence, transcript.speaker) = (Some(0.21), Some("B"));
     let mut answer = Answer::scored(3, &[0.0, 5e-324, 0.299_999_999_999_999_93, 1.0]);
     answer.prediction_ms = 12.5;
     let mut settings = Settings::default();
@@ -35,6 +36,8 @@ fn every_event_reads_back_as_it_was_written() {
         Event::UserEnd { ago_ms: 256.5 },
         Event::Transcript(transcript),
         Event::Transcript(Transcript::new(8, "yes", true)),
+        Event::Keypad { key: "#" },
+        Event::ExpectAnswer { speech: 1 },
         Event::TurnPending,
         Event::TurnCommit,
         Event::TurnDecline,
@@ -132,6 +135,10 @@ fn a_bad_event_is_refused_with_its_cause() {
         (r#"{"t":"0","type":"tick"}"#, r#"t must be a number, not "0""#),
         (r#"{"t":-1,"type":"tick"}"#, "t must be a number of milliseconds from 0"),
         (r#"{"t":0,"type":"step_end","speech":1.5}"#, "speech must be a whole number"),
+        (
+            r#"{"t":0,"type":"transcript","id":1,"text":"","is_final":true,"confidence":87}"#,
+            "confidence must be from 0 to 1, not 87",
+        ),
         (r#"{"t":0,"type":"classifier_result","request":1}"#, "interruption must be given"),
         (r#"{"t":0,"type":"push_audio","samples":1,"rate":0}"#, "the rate must be from 8000"),
         (r#"{"t":0,"type":"configure","min_word":2}"#, r#"no setting named "min_word""#),

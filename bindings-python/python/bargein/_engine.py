@@ -91,6 +91,10 @@ class EngineEvents(StreamEvents):
         """More of what the agent is saying, for the echo guard."""
         return self._send("agent_text", t_ms, speech, text)
 
+    def expect_answer(self, t_ms: float, speech: int) -> list[Action]:
+        """The agent has asked something. Until the speech ends, an acknowledgement is an answer."""
+        return self._send("expect_answer", t_ms, speech)
+
     def voice(self, t_ms: float, voiced: bool) -> list[Action]:
         """The VAD's raw state inside an utterance. Optional."""
         return self._send("voice", t_ms, voiced)
@@ -103,9 +107,17 @@ class EngineEvents(StreamEvents):
         is_final: bool,
         end_ms: float | None = None,
         language: str | None = None,
+        confidence: float | None = None,
+        speaker: str | None = None,
     ) -> list[Action]:
         """The caller's words. Keep them until a `Release` or a `Drop` names `id`."""
-        return self._send("transcript", t_ms, id, text, is_final, end_ms, language)
+        return self._send(
+            "transcript", t_ms, id, text, is_final, end_ms, language, confidence, speaker
+        )
+
+    def keypad(self, t_ms: float, key: str) -> list[Action]:
+        """The caller pressed a key, such as "1" or "#". It interrupts, if the speech allows it."""
+        return self._send("keypad", t_ms, key)
 
     def turn_pending(self, t_ms: float) -> list[Action]:
         """The host's end-of-turn decision opens."""

@@ -8,17 +8,22 @@ class Settings(TypedDict, total=False):
     classifier: Literal["builtin", "external", "duration"]
     vad: Literal["host", "builtin"]
     has_stt: bool
+    has_interims: bool | None
     can_pause: bool
     sensitivity: float
     false_interruption_timeout_ms: float
     max_wait_ms: float
     min_duration_ms: float
     min_words: int
+    stop_words_only: bool
+    min_confidence: float
+    other_speakers: Literal["obey", "ignore"]
     boundary_start_ms: float
     boundary_end_ms: float
     echo_warmup_ms: float
     echo_guard: bool
     language: str
+    languages: Collection[str]
     acknowledgements: Collection[str] | None
     extra_acknowledgements: Collection[str]
     stop_words: Collection[str] | None

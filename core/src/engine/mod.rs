@@ -181,6 +181,7 @@ impl Engine {
             Event::Voice { voiced } => self.voice(voiced),
             Event::UserEnd { ago_ms } => self.user_end(ago_ms),
             Event::Transcript(transcript) => self.transcript(&transcript),
+            Event::Keypad { .. } | Event::ExpectAnswer { .. } => {}
             Event::TurnPending => self.turn_pending_since = Some(self.out.now),
             Event::TurnDecline => self.turn_pending_since = None,
             Event::TurnCommit => self.turn_commit(),

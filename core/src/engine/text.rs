@@ -13,7 +13,7 @@ const ECHO_TEXT_LAG_MS: f64 = 2000.0;
 
 impl Engine {
     pub(super) fn transcript(&mut self, transcript: &Transcript) {
-        let &Transcript { id, text, is_final, end_ms, language } = transcript;
+        let &Transcript { id, text, is_final, end_ms, language, .. } = transcript;
         let now = self.out.now;
         let owner = self.caller.owner_of(end_ms, now);
         let spoken_at = end_ms.map_or(now, |end_ms| end_ms.min(now));

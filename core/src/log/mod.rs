@@ -29,6 +29,6 @@ pub use self::writer::Writer;
 /// The format that this release writes, and the newest that it reads.
 pub const FORMAT: u64 = 1;
 
-/// The longest line, in bytes. Four full word lists with every byte escaped fit under it, and so
+/// The longest line, in bytes. Five full lists with every byte escaped fit under it, and so
 /// does anything else that an engine takes.
 pub const MAX_LINE_BYTES: usize = 8 << 20;

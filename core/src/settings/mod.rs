@@ -29,6 +29,17 @@ named_enum! {
     }
 }
 
+named_enum! {
+    /// What to do about voices other than the caller's. The caller is whoever spoke the last
+    /// committed turn; until there is one, everyone is.
+    pub enum OtherSpeakers {
+        /// Anyone may interrupt.
+        Obey = (1, "obey"),
+        /// Their words over the agent are no evidence.
+        Ignore = (2, "ignore"),
+    }
+}
+
 macro_rules! settings {
     ($(
         $(#[doc = $doc:literal])+
@@ -68,6 +79,8 @@ settings! {
     vad: VadSource = VadSource::Host;
     /// Whether transcripts will come. If not, `min_words` is void.
     has_stt: bool = true;
+    /// Whether the STT sends interim transcripts. If unset, the engine learns it from the call.
+    has_interims: Option<bool> = None;
     /// Whether the agent's audio can pause. If not, it is interrupted in place of a pause, and never
     /// held.
     can_pause: bool = true;
@@ -81,6 +94,12 @@ settings! {
     min_duration_ms: f64 = 500.0, 0 to 3_600_000;
     /// How many words an interruption needs, unless one is a stop word.
     min_words: u32 = 0, 0 to 1000;
+    /// Whether only stop words interrupt. Other words are released when the speech ends.
+    stop_words_only: bool = false;
+    /// Text over the agent is no evidence if the STT's confidence in it is below this.
+    min_confidence: f64 = 0.0, 0 to 1;
+    /// What to do with text over the agent that the STT gives to anyone but the caller.
+    other_speakers: OtherSpeakers = OtherSpeakers::Obey;
     /// For this long after a speech's first sound, the built-in classifier judges beside the
     /// external one.
     boundary_start_ms: f64 = 1000.0, 0 to 3_600_000;
@@ -92,6 +111,8 @@ settings! {
     echo_guard: bool = false;
     /// The language of the word lists, for transcripts that name none.
     language: String = "en".into();
+    /// More languages, whose word lists apply beside that of `language`.
+    languages: Vec<String> = Vec::new();
     /// Words and phrases that do not interrupt, in place of the language's list.
     acknowledgements: Option<Vec<String>> = None;
     /// More acknowledgements, on top of the list in use.

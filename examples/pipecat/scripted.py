@@ -37,7 +37,9 @@ PARAMS = TransportParams(audio_in_enabled=True, audio_out_enabled=True)
 
 
 def _unset(settings: type[Any]) -> Any:
-    return settings(**{field.name: None for field in fields(settings) if field.name != "extra"})
+    """A service must give every setting a value, and the collections cannot be None."""
+    names = {field.name for field in fields(settings)} - {"extra", "extensions"}
+    return settings(**dict.fromkeys(names))
 
 
 class Microphone(BaseInputTransport):
@@ -113,8 +115,8 @@ class AnySoundVAD(VADAnalyzer):
 
 
 class ScriptedSTT(STTService):
-    def __init__(self) -> None:
-        super().__init__(settings=_unset(STTSettings), ttfs_p99_latency=0.4)
+    def __init__(self, *, latency: float = 0.4) -> None:
+        super().__init__(settings=_unset(STTSettings), ttfs_p99_latency=latency)
 
     async def run_stt(self, audio: bytes) -> AsyncGenerator[Frame | None, None]:
         yield None

@@ -9,6 +9,7 @@ from pipecat.frames.frames import (
     Frame,
     FunctionCallCancelFrame,
     FunctionCallsStartedFrame,
+    HeartbeatFrame,
     InterruptionFrame,
     MixerControlFrame,
     OutputAudioRawFrame,
@@ -69,7 +70,8 @@ class BargeInOutput(FrameProcessor):
         if isinstance(frame, InterruptionFrame):
             self._interrupt()
             return False
-        if direction is FrameDirection.UPSTREAM:
+        # A heartbeat asks whether the pipeline is alive, and one that holds audio is.
+        if direction is FrameDirection.UPSTREAM or isinstance(frame, HeartbeatFrame):
             return False
         if isinstance(frame, FunctionCallCancelFrame):
             frame.interruptible = False

@@ -2,13 +2,14 @@
 
 import asyncio
 import functools
+import json
 import selectors
 
 from loguru import logger
 from pipecat.clocks.base_clock import BaseClock
-from pipecat.frames.frames import LLMRunFrame
+from pipecat.frames.frames import LLMContextFrame, LLMRunFrame
 from pipecat.pipeline.pipeline import Pipeline
-from pipecat.pipeline.worker import PipelineWorker
+from pipecat.pipeline.worker import PipelineParams, PipelineWorker
 from pipecat.processors.aggregators.llm_context import LLMContext
 from pipecat.processors.aggregators.llm_response_universal import (
     LLMContextAggregatorPair,
@@ -74,38 +75,55 @@ def in_virtual_time(test):
 
 
 class Bot:
-    """`async with` runs the pipeline, and leaves through an EndFrame."""
+    """`async with` runs the pipeline, and leaves through an EndFrame. `stock` omits bargein."""
 
     def __init__(
-        self, *replies, stt=True, timed_words=True, mute=(), stop=None, omit=None, **options
+        self,
+        *replies,
+        stt=True,
+        timed_words=True,
+        mute=(),
+        start=(),
+        stop=None,
+        vad=AnySoundVAD,
+        watch_vad=False,
+        omit=None,
+        stock=False,
+        heartbeats=False,
+        **options,
     ):
         self.actions, self.heard, self.passed, self.errors, self.turns = [], [], [], [], 0
+        self.asked_at = []
         self.barge_in = BargeIn(**{"on_action": self.actions.append, **options})
-        self.transport, self.stt = ScriptedTransport(), ScriptedSTT()
+        self.transport = ScriptedTransport()
+        self.stt = ScriptedSTT() if isinstance(stt, bool) else stt
         self.llm, self.tts = ScriptedLLM(replies), ScriptedTTS(timed_words=timed_words)
         self.caller, self.context = Caller(self.transport, self.stt), LLMContext()
-        start = VADUserTurnStartStrategy() if omit == "strategy" else self.barge_in.strategy()
-        stop = stop or SpeechTimeoutUserTurnStopStrategy(wait_for_transcript=stt)
+        omitted = {"strategy", "input", "output"} if stock else {omit}
+        first = VADUserTurnStartStrategy() if "strategy" in omitted else self.barge_in.strategy()
+        stop = stop or SpeechTimeoutUserTurnStopStrategy(wait_for_transcript=bool(stt))
+        analyzer = vad and vad()
         params = LLMUserAggregatorParams(
-            vad_analyzer=AnySoundVAD(),
-            user_turn_strategies=UserTurnStrategies(start=[start], stop=[stop]),
+            vad_analyzer=self.barge_in.vad(analyzer) if watch_vad else analyzer,
+            user_turn_strategies=UserTurnStrategies(start=[first, *start], stop=[stop]),
             user_mute_strategies=list(mute),
         )
         self.user, assistant = LLMContextAggregatorPair(self.context, user_params=params)
         parts = [
             self.transport.input(),
             stt and self.stt,
-            omit != "input" and self.barge_in.input(),
+            "input" not in omitted and self.barge_in.input(),
             self.user,
             self.llm,
             self.tts,
-            omit != "output" and self.barge_in.output(),
+            "output" not in omitted and self.barge_in.output(),
             self.transport.output(),
             assistant,
         ]
         # The worker's observers would double the tests' time. The example runs with them.
         self.worker = PipelineWorker(
             Pipeline([part for part in parts if part]),
+            params=PipelineParams(enable_heartbeats=heartbeats),
             clock=LoopClock(),
             enable_rtvi=False,
             enable_turn_tracking=False,
@@ -113,6 +131,7 @@ class Bot:
         )
         self.worker.add_event_handler("on_pipeline_error", lambda _, e: self.errors.append(e))
         self.user.add_event_handler("on_user_turn_started", self._count_turn)
+        self.user.add_event_handler("on_after_push_frame", self._note_question)
         self.transport.output().add_event_handler("on_after_push_frame", self._note_frame)
 
     async def __aenter__(self):
@@ -162,11 +181,20 @@ class Bot:
     def was_audible(self, start, end):
         return any(start <= at <= end for at in self.heard)
 
+    def logged(self, kind):
+        """The events of that kind in the call log."""
+        events = map(json.loads, self.barge_in.log_path.read_text().splitlines())
+        return [event for event in events if event.get("type") == kind]
+
     def count(self, kind):
         return sum(isinstance(frame, kind) for frame in self.passed)
 
     def _count_turn(self, *_):
         self.turns += 1
+
+    def _note_question(self, _, frame):
+        if isinstance(frame, LLMContextFrame):
+            self.asked_at.append(self.now)
 
     def _note_frame(self, _, frame):
         self.passed.append(frame)

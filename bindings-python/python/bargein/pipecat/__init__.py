@@ -5,16 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
+from pipecat.audio.vad.vad_analyzer import VADAnalyzer
 from pipecat.processors.frame_processor import FrameProcessor
 from pipecat.turns.user_start import BaseUserTurnStartStrategy
 
 from bargein import Action, Settings
+from bargein.pipecat._advice import Advice
 from bargein.pipecat._call import Call
 from bargein.pipecat._input import BargeInInput
 from bargein.pipecat._output import BargeInOutput
 from bargein.pipecat._strategy import BargeInStrategy
+from bargein.pipecat._vad import WatchedVAD
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -30,7 +33,8 @@ class BargeIn:
         record_audio: Whether to keep the caller's voice beside the log.
         on_action: A function, sync or async, that is shown each of the engine's actions.
         lead_ms: How much audio the transport gets in advance. A pause is heard that much later.
-        settings: The engine's settings. Left out, `has_stt` follows the pipeline.
+        settings: The engine's settings. Left out, `has_stt`, `has_interims` and `min_duration_ms`
+            follow the pipeline.
     """
 
     def __init__(
@@ -45,8 +49,9 @@ class BargeIn:
         if not 20 <= lead_ms <= 1000:
             raise ValueError(f"lead_ms must be from 20 to 1000, not {lead_ms}")
         self._call = Call(settings, record, record_audio, on_action)
-        self._strategy = BargeInStrategy(self._call, self._check_wiring)
-        self._input = BargeInInput(self._call, self._strategy)
+        advice = Advice(self._call)
+        self._strategy = BargeInStrategy(self._call, advice, self._check_wiring)
+        self._input = BargeInInput(self._call, self._strategy, advice)
         self._output = BargeInOutput(self._call, lead_ms, self._strategy)
 
     def strategy(self) -> BaseUserTurnStartStrategy:
@@ -60,6 +65,10 @@ class BargeIn:
     def output(self) -> FrameProcessor:
         """Paces and pauses the bot's audio. It goes just after the TTS."""
         return self._output
+
+    def vad(self, analyzer: VADAnalyzer) -> VADAnalyzer:
+        """Optional. Use it in the analyzer's place, and a sound ends on time on a noisy line."""
+        return cast(VADAnalyzer, WatchedVAD(analyzer, self._call))
 
     def configure(self, **settings: Unpack[Settings]) -> None:
         """Changes any settings but `classifier` and `vad`. Call it on the pipeline's event loop."""

@@ -4,25 +4,27 @@ from __future__ import annotations
 
 import asyncio
 import inspect
-import itertools
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from os import PathLike
 from typing import Concatenate, ParamSpec
 
-from pipecat.frames.frames import Frame, InterimTranscriptionFrame, TranscriptionFrame
+from pipecat.frames.frames import Frame, TranscriptionFrame
 
 from bargein import Action, Drop, Interrupt, Pause, Release, Resume, Settings
 from bargein._recording import open_engine
+from bargein.pipecat._sounds import Sounds
+from bargein.pipecat._transcripts import Transcript, Transcripts
 
 logger = logging.getLogger("bargein")
 
 # How long the end of the call waits for `on_action` before cancelling it.
 LISTENER_WAIT_SECS = 2
+# How long a sound may still get its words. Pipecat gives up on a wordless turn after as long.
+WORDS_WAIT_MS = 5000
 
 Fields = ParamSpec("Fields")
-Transcript = TranscriptionFrame | InterimTranscriptionFrame
 
 
 class Call:
@@ -37,18 +39,23 @@ class Call:
     ) -> None:
         self.engine = open_engine(settings, record, record_audio)
         self.failed = False
-        self.caller_is_talking = False
+        self.chosen = settings.copy()
+        """The settings that the user gave, which win over what the pipeline shows."""
+        self.sounds = Sounds()
+        self.vad_is_watched = False
         self.bot_has_floor = False
+        self.bot_words_in_flight = False
+        """A speech has ended, and what was heard of it may not have reached the context yet."""
         self.paused = False
         self.interrupted_at: float | None = None
         """Set from an `Interrupt` until Pipecat's interruption reaches the output."""
         self.to_aggregator: asyncio.Queue[Frame | Interrupt] = asyncio.Queue()
         self.wake_output = asyncio.Event()
 
-        self._chosen = settings.copy()
         self._stt_seen = False
-        self._ids = itertools.count(1)
-        self._held: dict[int, Transcript] = {}
+        self._stt_is_segmented = False
+        self._is_voiced = False
+        self._transcripts = Transcripts(self.sounds)
         self._on_action = on_action
         self._notices: set[asyncio.Task[None]] = set()
         self._loop: asyncio.AbstractEventLoop | None = None
@@ -85,40 +92,62 @@ class Call:
     def configure(self, settings: Settings) -> None:
         """Unlike an event, a bad setting is the caller's to hear about."""
         actions = self.engine.configure(self.now(), **settings)
-        self._chosen.update(settings)
+        self.chosen.update(settings)
         with self.guarded():
             self._carry_out(actions)
         if self._loop:
             self.follow_stt()
 
+    def meet_stt(self, *, is_segmented: bool, delay_ms: float) -> None:
+        self._stt_is_segmented, self.sounds.stt_delay_ms = is_segmented, delay_ms
+        self.follow_stt(seen=True)
+
     def follow_stt(self, *, seen: bool = False) -> None:
         """Pipecat ends every turn that starts, so with no STT nothing could undo a pause."""
         self._stt_seen |= seen
-        has_stt = self._chosen.get("has_stt", self._stt_seen)
-        can_pause = has_stt and self._chosen.get("can_pause", True)
-        with self.guarded():
-            settings = self.engine.settings
-            if (has_stt, can_pause) != (settings["has_stt"], settings["can_pause"]):
-                self.send(self.engine.configure, has_stt=has_stt, can_pause=can_pause)
+        has_stt = self.chosen.get("has_stt", self._stt_seen)
+        self._apply(
+            {"has_stt": has_stt, "can_pause": has_stt and self.chosen.get("can_pause", True)}
+        )
 
-    def user_start(self, ago_ms: float) -> None:
-        self.caller_is_talking = True
+    def user_start(self, start_ms: float) -> None:
+        """The VAD has heard `start_ms` of voice, which is when plain Pipecat interrupts."""
+        self.sounds.begin()
+        self._is_voiced = True
         self.follow_stt()
-        self.send(self.engine.user_start, ago_ms)
+        if self.chosen.get("classifier") != "duration":
+            self._suggest({"min_duration_ms": start_ms})
+        self.send(self.engine.user_start, start_ms)
+
+    def voice(self, is_voiced: bool) -> None:
+        if self.sounds.is_going and is_voiced != self._is_voiced:
+            self._is_voiced = is_voiced
+            self.send(self.engine.voice, is_voiced)
 
     def user_end(self, ago_ms: float) -> None:
-        if self.caller_is_talking:
-            self.caller_is_talking = False
+        if self.sounds.is_going:
+            self.sounds.end(max(self.now() - ago_ms, 0))
             self.send(self.engine.user_end, ago_ms)
 
     def transcript(self, frame: Transcript) -> None:
-        number = next(self._ids)
-        self._held[number] = frame
-        self.follow_stt(seen=True)
+        sound, end_ms = self.sounds.latest, None
         is_final = isinstance(frame, TranscriptionFrame)
-        self.send(self.engine.transcript, number, frame.text, is_final, language=frame.language)
+        if self._stt_is_segmented and isinstance(frame, TranscriptionFrame):
+            sound = self.sounds.match_segment(self.now(), is_newest=frame.finalized)
+            end_ms = sound.end_ms if sound else None
+        number = self._transcripts.hold(frame, sound)
+        self.follow_stt(seen=True)
+        self.send(self.engine.transcript, number, frame.text, is_final, end_ms, frame.language)
         if self.failed:
             self._release_all()
+
+    @property
+    def sound_came_to_nothing(self) -> bool:
+        """Whether the caller's latest sound is over, and no words of it are held or still due."""
+        sound = self.sounds.latest
+        if sound is None or sound.end_ms is None or self._transcripts.held:
+            return False
+        return sound.was_dropped or self.now() > sound.end_ms + WORDS_WAIT_MS
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
@@ -147,6 +176,17 @@ class Call:
         with suppress(asyncio.TimeoutError):
             await asyncio.wait_for(asyncio.gather(*self._notices), LISTENER_WAIT_SECS)
 
+    def _suggest(self, settings: Settings) -> None:
+        """Applies what the pipeline shows, unless the user has a say in it."""
+        if self.chosen.keys().isdisjoint(settings):
+            self._apply(settings)
+
+    def _apply(self, settings: Settings) -> None:
+        with self.guarded():
+            in_force = self.engine.settings
+            if any(in_force.get(name) != value for name, value in settings.items()):
+                self.send(self.engine.configure, **settings)
+
     def _carry_out(self, actions: list[Action]) -> None:
         if self.failed:
             return
@@ -157,12 +197,13 @@ class Call:
                     self.wake_output.set()
                 case Interrupt():
                     self.paused, self.interrupted_at = False, self.now()
+                    self.bot_words_in_flight = True
                     self.to_aggregator.put_nowait(action)
                     self.wake_output.set()
                 case Release():
                     self._release(action.transcript)
                 case Drop():
-                    del self._held[action.transcript]
+                    self._transcripts.drop(action.transcript)
             if self._on_action:
                 notice = asyncio.create_task(_notify(self._on_action, action))
                 self._notices.add(notice)
@@ -170,13 +211,10 @@ class Call:
         self._set_timer()
 
     def _release(self, number: int) -> None:
-        frame = self._held.pop(number)
-        # An interruption empties the aggregator's queue, and these words may be its cause.
-        frame.interruptible = False
-        self.to_aggregator.put_nowait(frame)
+        self.to_aggregator.put_nowait(self._transcripts.release(number))
 
     def _release_all(self) -> None:
-        for number in list(self._held):
+        for number in self._transcripts.held:
             self._release(number)
 
     def _set_timer(self) -> None:

@@ -1,11 +1,13 @@
 """The part before the user aggregator, which takes in every transcript that reaches it."""
 
 import asyncio
+from contextlib import suppress
 
 from pipecat.frames.frames import (
     CancelFrame,
     EndFrame,
     Frame,
+    PipelineFlushFrame,
     StartFrame,
     StopFrame,
     STTMetadataFrame,
@@ -16,24 +18,32 @@ from pipecat.frames.frames import (
 from pipecat.processors.frame_processor import FrameDirection, FrameProcessor
 
 from bargein import Interrupt
-from bargein.pipecat._call import Call, Transcript
+from bargein.pipecat._advice import Advice
+from bargein.pipecat._call import Call
 from bargein.pipecat._strategy import BargeInStrategy
+from bargein.pipecat._stt import is_segmented
+from bargein.pipecat._transcripts import Transcript
+
+# How long the caller's words wait for the bot's to reach the context. It takes a few milliseconds.
+FLUSH_WAIT_SECS = 0.2
 
 
 class BargeInInput(FrameProcessor):
     """Holds each transcript until the engine releases or drops it."""
 
-    def __init__(self, call: Call, strategy: BargeInStrategy) -> None:
+    def __init__(self, call: Call, strategy: BargeInStrategy, advice: Advice) -> None:
         # An interruption would empty a processor's own queue, transcripts and all.
         super().__init__(enable_direct_mode=True)
         self._call = call
         self._strategy = strategy
+        self._advice = advice
         self._muted = False
+        self._flushed = asyncio.Event()
         self._task: asyncio.Task[None] | None = None
 
     async def process_frame(self, frame: Frame, direction: FrameDirection) -> None:
         await super().process_frame(frame, direction)
-        await self._observe(frame)
+        await self._observe(frame, direction)
         if isinstance(frame, SystemFrame) or direction is FrameDirection.UPSTREAM:
             await self.push_frame(frame, direction)
         elif isinstance(frame, Transcript) and not self._muted:
@@ -46,13 +56,20 @@ class BargeInInput(FrameProcessor):
         await self._stop()
         await self._call.cleanup()
 
-    async def _observe(self, frame: Frame) -> None:
+    async def _observe(self, frame: Frame, direction: FrameDirection) -> None:
         match frame:
             case StartFrame():
                 self._call.start()
                 self._task = self.create_task(self._deliver())
             case STTMetadataFrame():
-                self._call.follow_stt(seen=True)
+                self._advice.stt_is_downstream = direction is FrameDirection.UPSTREAM
+                self._call.meet_stt(
+                    is_segmented=is_segmented(frame.service_name, before=self),
+                    delay_ms=frame.ttfs_p99_latency * 1000,
+                )
+            case PipelineFlushFrame() if frame.event is self._flushed:
+                # It is back from the pipeline's end, which is as far as it had to go.
+                self._flushed.set()
             case UserMuteStartedFrame():
                 # The aggregator will keep the end of this utterance from the strategy.
                 self._muted = True
@@ -72,9 +89,19 @@ class BargeInInput(FrameProcessor):
                 with self._call.guarded():
                     await self._strategy.interrupt()
                 continue
+            if isinstance(item, Transcript) and self._call.bot_words_in_flight:
+                await self._flush()
+                self._call.bot_words_in_flight = False
             await self.push_frame(item)
             if isinstance(item, EndFrame | StopFrame):
                 return
+
+    async def _flush(self) -> None:
+        """Held words can end their turn at once, and the bot's must enter the context first."""
+        self._flushed = asyncio.Event()
+        await self.push_frame(PipelineFlushFrame(event=self._flushed))
+        with suppress(asyncio.TimeoutError):
+            await asyncio.wait_for(self._flushed.wait(), FLUSH_WAIT_SECS)
 
     async def _stop(self) -> None:
         task, self._task = self._task, None

@@ -6,6 +6,7 @@ from collections import deque
 from typing import NamedTuple
 
 from pipecat.frames.frames import (
+    AggregatedTextFrame,
     AggregatedTextProgressFrame,
     EndFrame,
     Frame,
@@ -16,12 +17,12 @@ from pipecat.frames.frames import (
     StopFrame,
     TTSStartedFrame,
     TTSStoppedFrame,
-    TTSTextFrame,
 )
 
 SLICE_MS = 20
 
-_Word = TTSTextFrame | AggregatedTextProgressFrame
+# A sentence is announced with the time of the word before it, and keeps its place among them.
+_Word = AggregatedTextFrame | AggregatedTextProgressFrame
 # No word that came before one of these may be left behind it.
 _Barrier = (
     TTSStoppedFrame

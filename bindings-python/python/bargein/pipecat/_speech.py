@@ -36,7 +36,7 @@ class Speech:
         self._interruptible = True
         self._tools: set[str] = set()
         self._lingers_until = 0.0
-        self._announced: int | None = None
+        self._announced: set[int] = set()
 
     def prepare(self, audio: OutputAudioRawFrame) -> None:
         """This audio is next. The engine may hold it."""
@@ -96,9 +96,10 @@ class Speech:
     def end(self) -> None:
         self._step, self._sounding, self.step_is_ending = None, False, False
         self._tools.clear()
+        self._announced.clear()
         self._lingers_until = 0.0
         if self._call.bot_has_floor:
-            self._call.bot_has_floor = False
+            self._call.bot_has_floor, self._call.bot_words_in_flight = False, True
             self._call.send(self._call.engine.speech_end, self._number)
 
     def _start_step(self, kind: Literal["response", "sound"], interruptible: bool) -> None:
@@ -113,12 +114,12 @@ class Speech:
         call.send(call.engine.step_start, self._number, interruptible)
 
     def _say(self, frame: AggregatedTextFrame) -> None:
-        """Timed words come as they are heard. Without them, a sentence is announced beforehand."""
+        """A sentence is announced beforehand, so a question is known while it is being asked."""
         if isinstance(frame, TTSTextFrame):
-            if self._announced is not None and frame.segment_id == self._announced:
+            if frame.segment_id in self._announced:
                 return
-        elif frame.will_be_spoken and not frame.pts:
-            self._announced = frame.id
+        elif frame.will_be_spoken:
+            self._announced.add(frame.id)
             if self._step is None:
                 self._start_step("sound", frame.interruptible)
         else:

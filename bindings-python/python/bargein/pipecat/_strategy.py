@@ -2,18 +2,25 @@
 
 from collections.abc import Callable
 
+from pipecat.audio.utils import is_silence
 from pipecat.frames.frames import (
+    BotStartedSpeakingFrame,
     Frame,
     InputAudioRawFrame,
     InterruptionFrame,
+    ServiceMetadataFrame,
     StartFrame,
     VADUserStartedSpeakingFrame,
     VADUserStoppedSpeakingFrame,
 )
 from pipecat.processors.frame_processor import FrameProcessorSetup
 from pipecat.turns.user_start import BaseUserTurnStartStrategy
+from pipecat.turns.user_turn_controller import UserTurnController
 
-from bargein.pipecat._call import Call, Transcript
+from bargein.pipecat._advice import Advice
+from bargein.pipecat._call import Call
+from bargein.pipecat._end_of_turn import EndOfTurn
+from bargein.pipecat._transcripts import Transcript
 
 
 class BargeInStrategy(BaseUserTurnStartStrategy):  # type: ignore[no-untyped-call]
@@ -22,12 +29,21 @@ class BargeInStrategy(BaseUserTurnStartStrategy):  # type: ignore[no-untyped-cal
     Only the first interrupts the bot, until the engine fails. Then they all do, as by default.
     """
 
-    def __init__(self, call: Call, check_wiring: Callable[[], None]) -> None:
+    def __init__(self, call: Call, advice: Advice, check_wiring: Callable[[], None]) -> None:
         super().__init__()
         self.is_installed = False
         self._call = call
+        self._advice = advice
         self._check_wiring = check_wiring
+        self._controller: UserTurnController | None = None
+        self._end_of_turn = EndOfTurn()
         self._in_turn = False
+
+    def add_event_handler(self, event_name: str, handler: Callable[..., object]) -> None:
+        """The turn controller subscribes here, which is all that a strategy ever sees of it."""
+        super().add_event_handler(event_name, handler)
+        if isinstance(owner := getattr(handler, "__self__", None), UserTurnController):
+            self._controller = owner
 
     async def setup(self, setup: FrameProcessorSetup) -> None:  # type: ignore[override]
         await super().setup(setup)
@@ -36,8 +52,9 @@ class BargeInStrategy(BaseUserTurnStartStrategy):  # type: ignore[no-untyped-cal
     async def process_frame(self, frame: Frame) -> None:
         call = self._call
         with call.guarded():
-            self._listen(frame)
-        is_unopposed = call.caller_is_talking and (call.failed or not call.bot_has_floor)
+            self._advice.observe(frame)
+            await self._listen(frame)
+        is_unopposed = call.sounds.is_going and (call.failed or not call.bot_has_floor)
         if not self._in_turn and (is_unopposed or isinstance(frame, Transcript)):
             await self.report_user_turn_started(enable_interruptions=call.failed)
 
@@ -58,16 +75,31 @@ class BargeInStrategy(BaseUserTurnStartStrategy):  # type: ignore[no-untyped-cal
         if not self._call.bot_has_floor:
             self._call.send(self._call.engine.turn_commit)
 
-    def _listen(self, frame: Frame) -> None:
+    async def _listen(self, frame: Frame) -> None:
         call = self._call
         match frame:
             case InputAudioRawFrame():
                 call.send(
                     call.engine.push_audio, frame.audio, frame.sample_rate, frame.num_channels
                 )
+                if call.sounds.is_going and frame.audio and not call.vad_is_watched:
+                    call.voice(not is_silence(frame.audio))
+                if not self._in_turn and call.sound_came_to_nothing:
+                    await self._end_of_turn.forget()
             case VADUserStartedSpeakingFrame():
                 call.user_start(frame.start_secs * 1000)
+                await self._end_of_turn.listen()
             case VADUserStoppedSpeakingFrame():
                 call.user_end(frame.stop_secs * 1000)
             case StartFrame():
                 self._check_wiring()
+                await self._adopt_stop_strategies()
+            case ServiceMetadataFrame():
+                # A service can bring stop strategies of its own.
+                await self._adopt_stop_strategies()
+            case BotStartedSpeakingFrame():
+                self._advice.give(self._controller)
+
+    async def _adopt_stop_strategies(self) -> None:
+        if self._controller:
+            await self._end_of_turn.adopt(self._controller)

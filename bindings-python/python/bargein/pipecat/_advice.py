@@ -1,0 +1,99 @@
+"""The one warning for a pipeline whose set-up leaves the engine little or nothing to do."""
+
+import logging
+
+from pipecat.frames.frames import (
+    Frame,
+    LLMServiceMetadataFrame,
+    ServiceMetadataFrame,
+    SpeechControlParamsFrame,
+    VADUserStartedSpeakingFrame,
+)
+from pipecat.turns.user_start import (
+    ExternalUserTurnStartStrategy,
+    MinWordsUserTurnStartStrategy,
+    TranscriptionUserTurnStartStrategy,
+    VADUserTurnStartStrategy,
+)
+from pipecat.turns.user_turn_controller import UserTurnController
+
+from bargein.pipecat._call import Call
+
+logger = logging.getLogger("bargein")
+
+# The start strategies that interrupt the bot by a rule of their own.
+_Rival = (
+    ExternalUserTurnStartStrategy
+    | MinWordsUserTurnStartStrategy
+    | TranscriptionUserTurnStartStrategy
+    | VADUserTurnStartStrategy
+)
+
+
+class Advice:
+    """Gathers what the processors announce as the pipeline starts."""
+
+    def __init__(self, call: Call) -> None:
+        self.stt_is_downstream = False
+        self._call = call
+        self._has_vad = False
+        self._realtime_model: str | None = None
+        self._turn_taker: str | None = None
+        self._is_given = False
+
+    def observe(self, frame: Frame) -> None:
+        match frame:
+            case SpeechControlParamsFrame() if frame.vad_params:
+                self._has_vad = True
+            case VADUserStartedSpeakingFrame():
+                self._has_vad = True
+            case LLMServiceMetadataFrame(is_realtime_service=True):
+                self._realtime_model = frame.service_name
+            case ServiceMetadataFrame() if frame.user_turn_strategies:
+                self._turn_taker = frame.service_name
+
+    def give(self, controller: UserTurnController | None) -> None:
+        """Call it once the bot speaks, when every processor has announced itself."""
+        if not self._is_given and not self._call.failed:
+            self._is_given = True
+            if problem := self._worst_problem(controller):
+                logger.warning("%s", problem)
+
+    def _worst_problem(self, controller: UserTurnController | None) -> str | None:
+        settings = self._call.engine.settings
+        starts = (controller.user_turn_strategies.start or []) if controller else []
+        rival = next((type(start).__name__ for start in starts if isinstance(start, _Rival)), None)
+        if self._realtime_model:
+            return (
+                f"{self._realtime_model} is a speech-to-speech model, which hears the caller "
+                "whatever bargein decides. Use an STT, an LLM and a TTS, or remove BargeIn."
+            )
+        if self._turn_taker:
+            return (
+                f"{self._turn_taker} decides turns itself, and its turn strategies cannot work "
+                "together with BargeIn.strategy(). Switch its turn detection off and give the "
+                "user aggregator a vad_analyzer, or remove BargeIn."
+            )
+        if rival:
+            return (
+                f"{rival} starts turns without asking bargein. Make BargeIn.strategy() the only "
+                "user turn start strategy."
+            )
+        if self.stt_is_downstream:
+            return "Transcripts bypass bargein. Put BargeIn.input() after the STT."
+        if not self._has_vad and settings["vad"] == "host":
+            return (
+                "The pipeline has no VAD, so bargein cannot tell when the caller makes a sound. "
+                "Give the user aggregator a vad_analyzer."
+            )
+        if not settings["has_stt"] and "has_stt" not in self._call.chosen:
+            return (
+                "The pipeline has no STT, so any long sound stops the bot for good. Put an STT "
+                "before BargeIn.input(), or pass has_stt=False if this is meant."
+            )
+        if controller is None:
+            return (
+                "bargein cannot reach the stop strategies in this release of Pipecat, so an "
+                "interrupting turn may skip the end-of-turn model. Use Pipecat 1.15 to 1.19."
+            )
+        return None

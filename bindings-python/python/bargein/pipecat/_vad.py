@@ -1,0 +1,20 @@
+"""Tells the engine when the voice breaks off, which Pipecat reports only `stop_secs` later."""
+
+from pipecat.audio.vad.vad_analyzer import VADAnalyzer, VADState
+
+from bargein.pipecat._call import Call
+from bargein.pipecat._proxy import Proxy
+
+
+class WatchedVAD(Proxy[VADAnalyzer]):
+    """No frame carries the analyzer's own state, so it is read as the analyzer gives it."""
+
+    def __init__(self, inner: VADAnalyzer, call: Call) -> None:
+        super().__init__(inner)
+        self._call = call
+        call.vad_is_watched = True
+
+    async def analyze_audio(self, buffer: bytes) -> VADState:
+        state = await self._inner.analyze_audio(buffer)
+        self._call.voice(state is VADState.SPEAKING)
+        return state

@@ -125,6 +125,11 @@ impl<'a> Frame<'a> {
         self.samples.len() / self.channels as usize
     }
 
+    /// How long it takes to play.
+    pub fn duration_ms(&self) -> f64 {
+        self.samples.len() as f64 * 1000.0 / (f64::from(self.rate) * f64::from(self.channels))
+    }
+
     /// Whether there are no samples.
     pub fn is_empty(&self) -> bool {
         self.samples.len() == 0

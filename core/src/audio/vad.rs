@@ -35,7 +35,7 @@ impl Vad {
     /// `lag_ms` is the audio from the moment of noticing to the end of the frame. An event's
     /// `ago_ms` counts back from that moment.
     pub fn push(&mut self, frame: &Frame, mut found: impl FnMut(f64, Event<'static>)) {
-        let frame_ms = frame.len() as f64 * 1000.0 / f64::from(frame.rate());
+        let frame_ms = frame.duration_ms();
         let mut heard = 0;
         self.resampler.push(frame, |mut samples| {
             while !samples.is_empty() {

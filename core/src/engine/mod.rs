@@ -3,7 +3,6 @@
 
 mod agent;
 mod decide;
-#[cfg(feature = "vad")]
 mod listen;
 mod text;
 mod user;
@@ -38,6 +37,8 @@ pub struct Engine {
     vad_is_open: bool,
     /// When the last audio came, while it flows.
     last_audio: Option<f64>,
+    /// How long the last frame was, and so how far off the next one is.
+    frame_ms: f64,
     #[cfg(feature = "vad")]
     vad: Option<Box<crate::audio::Vad>>,
     /// The engine ended an utterance, so the built-in VAD must say if the voice goes on.
@@ -75,6 +76,7 @@ impl Engine {
             caller: Caller::default(),
             vad_is_open: false,
             last_audio: None,
+            frame_ms: 0.0,
             #[cfg(feature = "vad")]
             vad: (settings.vad == VadSource::Builtin).then(Box::default),
             #[cfg(feature = "vad")]
@@ -116,8 +118,9 @@ impl Engine {
             Event::UserStart { .. } | Event::Voice { .. } | Event::UserEnd { .. }
                 if self.settings.vad == VadSource::Builtin =>
             {
-                self.take(t, Event::Tick, &mut observe);
+                self.take(self.tick_time(t), Event::Tick, &mut observe);
             }
+            Event::Tick => self.take(self.tick_time(t), event, &mut observe),
             #[cfg(feature = "vad")]
             Event::PushAudio(frame) => {
                 self.listen(t, &frame, &mut observe);
@@ -130,12 +133,16 @@ impl Engine {
 
     /// When to send [`Event::Tick`], if nothing else happens first.
     pub fn next_deadline(&self) -> Option<f64> {
-        self.out.earliest([self.deadline, self.stalls_at()].into_iter().flatten())
+        self.earliest_deadline().map(|deadline| self.after_awaited_audio(deadline))
     }
 
     /// The settings in force.
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    fn earliest_deadline(&self) -> Option<f64> {
+        self.out.earliest([self.deadline, self.stalls_at()].into_iter().flatten())
     }
 
     fn take(&mut self, t: f64, event: Event, observe: &mut impl FnMut(f64, &Event)) {
@@ -151,7 +158,7 @@ impl Engine {
 
     /// Fires each deadline at its own time, so that the outcome does not depend on when ticks come.
     fn advance(&mut self, t: f64) {
-        while let Some(deadline) = self.next_deadline().filter(|&deadline| deadline <= t) {
+        while let Some(deadline) = self.earliest_deadline().filter(|&deadline| deadline <= t) {
             self.out.advance(deadline);
             self.decide();
         }
@@ -199,7 +206,7 @@ impl Engine {
         if frame.is_empty() {
             return;
         }
-        self.last_audio = Some(self.out.now);
+        (self.last_audio, self.frame_ms) = (Some(self.out.now), frame.duration_ms());
         let is_heard = self.speech.as_ref().is_some_and(|speech| speech.first_sound().is_some());
         if is_heard && self.overlaps.push_audio(frame, &self.settings, &mut self.out) {
             self.schedule();

@@ -60,7 +60,12 @@ impl Engine {
     /// P6: when the utterance ends for want of audio.
     pub(super) fn stalls_at(&self) -> Option<f64> {
         let last_audio = self.last_audio.filter(|_| self.vad_is_open)?;
-        self.caller.going().map(|_| last_audio + STALL_MS)
+        self.caller.going().map(|_| last_audio + self.stall_ms())
+    }
+
+    /// Between long frames the audio has not stopped, until a whole one is missed.
+    fn stall_ms(&self) -> f64 {
+        STALL_MS.max(2.0 * self.frame_ms)
     }
 
     /// P6: when the utterance ends for want of words.
@@ -128,7 +133,7 @@ impl Engine {
             overlap.stop_waiting(now);
             self.judge_utterances();
         }
-        self.last_audio = self.last_audio.filter(|last| now < last + STALL_MS);
+        self.last_audio = self.last_audio.filter(|last| now < last + self.stall_ms());
         let onset = self.caller.latest().map_or(onset, |before| onset.max(before.last_voiced(now)));
         let context = self.context_at(onset);
         self.caller.add(|id| Utterance::begun(id, onset, context, now));

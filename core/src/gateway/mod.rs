@@ -148,7 +148,7 @@ impl Gateway {
             GatewayEvent::Sent { connection } if self.is_live(connection) => self.sent(),
             GatewayEvent::Closed { connection, status } if self.is_live(connection) => {
                 let fault = status.map_or(DownReason::Closed, |_| DownReason::Refused);
-                self.fail(reason_for(status.map(i64::from), fault));
+                self.fail_with(status.map(i64::from), fault);
             }
             GatewayEvent::Classify { request, audio } => self.classify(request, audio),
             GatewayEvent::Configure(settings) => self.configure(settings),
@@ -220,7 +220,7 @@ impl Gateway {
             Kind::Error => {
                 let text = wire::loggable(message.message.as_deref().unwrap_or_default());
                 tracing::warn!(code = message.code, "the gateway reports an error: {text}");
-                self.fail(reason_for(message.code, DownReason::Error));
+                self.fail_with(message.code, DownReason::Error);
             }
         }
     }
@@ -294,13 +294,20 @@ impl Gateway {
     }
 
     fn fail(&mut self, reason: DownReason) {
+        self.fail_with(None, reason);
+    }
+
+    /// `status` is the HTTP status of a refusal, or the code of an error, which is one too.
+    fn fail_with(&mut self, status: Option<i64>, fault: DownReason) {
+        let reason =
+            if matches!(status, Some(401 | 403)) { DownReason::Unauthorized } else { fault };
         if matches!(self.state, State::Up(session) if self.now >= session.up_since + HEALTHY_MS) {
             self.failures = 0;
         }
-        let retry = reason != DownReason::Unauthorized;
+        let retry = !status.is_some_and(is_final);
         let why = reason.description();
         if self.failures == 0 || !retry {
-            tracing::warn!(%reason, retry, "the built-in classifier stands in. {why}");
+            tracing::warn!(status, %reason, retry, "the built-in classifier stands in. {why}");
         } else {
             tracing::debug!(%reason, retry, "the built-in classifier still stands in. {why}");
         }
@@ -321,7 +328,8 @@ impl Gateway {
     }
 }
 
-/// Trying again with the same credentials cannot help, so these statuses get a reason of their own.
-fn reason_for(status: Option<i64>, otherwise: DownReason) -> DownReason {
-    if matches!(status, Some(401 | 403)) { DownReason::Unauthorized } else { otherwise }
+/// A 4xx status turns down the request itself, unless it is one of the two timeouts. Asking again
+/// would get the same answer, and after a 429 would only add to a load that is over its quota.
+fn is_final(status: i64) -> bool {
+    (400..500).contains(&status) && !matches!(status, 408 | 499)
 }

@@ -178,10 +178,14 @@ fn a_handshake_or_a_session_that_hangs_is_given_up() {
 }
 
 #[test]
-fn every_failure_but_bad_credentials_is_retried() {
+fn every_failure_is_retried_unless_the_request_itself_is_turned_down() {
     for (status, down) in [
         (None, "down closed true"),
-        (Some(429), "down refused true"),
+        (Some(400), "down refused false"),
+        (Some(408), "down refused true"),
+        (Some(429), "down refused false"),
+        (Some(499), "down refused true"),
+        (Some(500), "down refused true"),
         (Some(503), "down refused true"),
         (Some(401), "down unauthorized false"),
         (Some(403), "down unauthorized false"),
@@ -196,6 +200,8 @@ fn every_failure_but_bad_credentials_is_retried() {
             r#"{"type": "error", "message": "no", "code": 401, "session_id": "s"}"#,
             "down unauthorized false",
         ),
+        (r#"{"type": "error", "code": 429}"#, "down error false"),
+        (r#"{"type": "error", "code": 503}"#, "down error true"),
         (r#"{"type": "session.closed"}"#, "down closed true"),
     ] {
         assert_eq!(Host::up().receive(1.0, text), ["disconnect 1", down]);

@@ -1,14 +1,12 @@
 // One measurement in Node, printed as JSON. `bench/run.py` gives the arguments, and --expose-gc.
-import { readFileSync } from 'node:fs';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { AudioFrame, stopSttLeak, stopTranscriptLeak } from './livekit.mjs';
+import { scenario } from './scenario.mjs';
 import { FRAME_MS, RATE, Session } from './sessions.mjs';
 import { STREAMS } from './streams.mjs';
 import { drain, settle, speedUp, wire } from './wire.mjs';
 
-const { seconds, formats, states } = JSON.parse(
-  readFileSync(new URL('../scenario.json', import.meta.url)),
-);
+const { seconds, formats, states } = scenario;
 const KINDS = Object.keys(STREAMS);
 const [WARM_UP_ROUNDS, MIN_ROUNDS] = [4, 7];
 const frameAt = (t) => (t * 1000) / FRAME_MS;

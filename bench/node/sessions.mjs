@@ -3,13 +3,14 @@ import assert from 'node:assert';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { attach } from 'bargein/livekit';
 import { AudioFrame, lk } from './livekit.mjs';
+import { scenario } from './scenario.mjs';
 import { connected, settle, wire } from './wire.mjs';
 
 export const RATE = 24000;
 export const FRAME_MS = 10;
 const FRAMES_A_VAD_STEP = 3; // Silero's step is 32 ms
 // A sped-up call goes on this long without its answers, as a real one does.
-const LONGEST_ROUND_TRIP_MS = 250;
+const LONGEST_ROUND_TRIP_MS = scenario.longest_round_trip_ms;
 
 class Microphone extends lk.voice.AudioInput {
   frames = new ReadableStream({ start: (out) => (this.out = out) });

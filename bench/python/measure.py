@@ -16,11 +16,11 @@ from typing import Any
 import aiohttp
 from livekit import rtc
 from livekit.agents import utils
+from scenario import SCENARIO
 from sessions import FRAME_SECS, SAMPLES, Session
 from streams import STREAMS, Idle
 from wire import run_sped_up, wire
 
-SCENARIO = json.loads((Path(__file__).parents[1] / "scenario.json").read_text("utf-8"))
 SECONDS = SCENARIO["seconds"]
 FRAMES = round(SECONDS / FRAME_SECS)
 WARM_UP_ROUNDS, MIN_ROUNDS = 2, 7

@@ -7,12 +7,13 @@ from collections.abc import Coroutine
 from typing import Any, TypeVar
 
 import aiohttp
+from scenario import SCENARIO
 
 T = TypeVar("T")
 
 PATIENCE_SECS = 10
 # A sped-up call goes on this long without its answers, as a real one does.
-LONGEST_ROUND_TRIP_SECS = 0.25
+LONGEST_ROUND_TRIP_SECS = SCENARIO["longest_round_trip_ms"] / 1000
 
 
 class Wire:

@@ -14,6 +14,7 @@ mod vad;
 #[cfg(feature = "vad")]
 mod voicing;
 
+pub(crate) use self::filter::PAIR_RATE;
 pub use self::frame::{Encoding, Frame, Samples};
 pub(crate) use self::mono::decode;
 pub use self::resampler::Resampler;

@@ -1,9 +1,7 @@
 use super::ring::Ring;
-use crate::audio::{Frame, Resampler, SAMPLE_RATE, Samples, decode};
+use crate::audio::{Frame, PAIR_RATE, Resampler, SAMPLE_RATE, Samples, decode};
 use crate::limits::MAX_WINDOW_SAMPLES;
 
-/// At a multiple of this rate, the resampler makes two samples from every whole number of them.
-const PAIR_RATE: u32 = SAMPLE_RATE / 2;
 /// The highest rate at which audio may wait to be resampled. Faster audio would need more memory.
 const MAX_WAITING_RATE: u32 = 24_000;
 const MAX_STRIDE: usize = (MAX_WAITING_RATE / PAIR_RATE) as usize;

@@ -1,6 +1,8 @@
 """What the caller heard and the application saw on one call, and what a script may expect of it."""
 
 import itertools
+import json
+import re
 from dataclasses import dataclass
 
 INAUDIBLE = 0.05  # a sound or a gap shorter than this goes unnoticed
@@ -64,6 +66,8 @@ class Timeline:
         """The facts that a script's `expect` can state."""
         stops = [sound.end for sound in self.sounds() if sound.ending in ("quiet", "cut")]
         resumes = [b.start for a, b in itertools.pairwise(self.sounds()) if a.ending == "quiet"]
+        logged = [list(map(json.loads, log.read_bytes().splitlines())) for log in self.logs()]
+        lines = list(itertools.chain(*logged))
         return {
             "heard": self.heard(),
             "stops_at": stops[0] if stops else None,
@@ -93,6 +97,9 @@ class Timeline:
             "windows_kept": sum(self.all("audio_kept", "windows")),
             "connections": len(self.gateway.tokens),
             "errors": [message.split(";")[0] for message in self.all("error", "message")],
+            "advice": re.findall("bargein has ([^,;]*)", ";".join(self.all("warning", "message"))),
+            "has_interims": all(log[0]["config"].get("has_interims", True) for log in logged),
+            "agent_text": "".join(e["text"] for e in lines if e.get("type") == "agent_text"),
             "active": self.events[-1]["active"],
             "logs": len(self.logs()),
         }

@@ -1,5 +1,5 @@
 /** One session: taking it over, carrying out the engine's actions, and handing it back. */
-import type { Action, LogCallback } from '../index.js';
+import type { Action, LogCallback, Settings } from '../index.js';
 import { borrow } from './agent.js';
 import { Caller } from './caller.js';
 import { Driver } from './driver.js';
@@ -7,7 +7,7 @@ import type { Logger, Session } from './framework.js';
 import { Playback } from './playback.js';
 import type { Activity } from './private.js';
 import { Reports } from './reports.js';
-import { type Options, settingsFor } from './settings.js';
+import { adviceFor, type Options, settingsFor } from './settings.js';
 import { Speeches } from './speeches.js';
 import { Transcripts } from './transcripts.js';
 
@@ -23,6 +23,7 @@ export class Call {
   readonly transcripts = new Transcripts();
   readonly reports = new Reports();
   readonly #session: Session;
+  readonly #advised = new Set<string>();
   #giveBack?: () => void;
   #onCall = false;
   #hasEngine = false;
@@ -74,8 +75,14 @@ export class Call {
   /** Follows the agent's options, which can change at any time and with no notice. */
   readonly refresh = this.guard(() => {
     if (this.#failed || !this.#onCall) return;
+    const settings = { ...settingsFor(this.#session, this.activity), ...this.options.settings };
+    const advice = adviceFor(this.activity, settings, this.options.settings);
+    if (advice && !this.#advised.has(advice)) {
+      this.#advised.add(advice);
+      this.logger.warn({}, `bargein has ${advice}`);
+    }
     if (this.activity.takesTurns) {
-      this.#applySettings();
+      this.#applySettings(settings);
       this.#takeOver();
     } else {
       this.#standAside();
@@ -146,8 +153,7 @@ export class Call {
     }
   }
 
-  #applySettings(): void {
-    const settings = { ...settingsFor(this.#session, this.activity), ...this.options.settings };
+  #applySettings(settings: Settings): void {
     if (this.steering) {
       settings.classifier = this.driver.settings.classifier;
     } else if (!this.#hasEngine || settings.classifier !== this.driver.settings.classifier) {

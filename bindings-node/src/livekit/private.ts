@@ -21,8 +21,8 @@ const MEMBERS = {
     interruptByAudioActivity interruptionDetector isInterruptionDetectionEnabled onEndOfSpeech
     onEndOfTurn onFinalTranscript onInterimTranscript onInterruptionMetricsCollected
     onStartOfSpeech onVADInferenceDone pauseEnabled realtimeLLMSession reconcilePlayoutPause
-    resolveInterruptionDetector restoreInterruptionByAudioActivity turnDetectionMode
-    updateAgentState updateOptions userSilenceEvent`,
+    resolveInterruptionDetector restoreInterruptionByAudioActivity shouldDiscardInputAudio
+    turnDetectionMode updateAgentState updateOptions userSilenceEvent`,
   'voice/audio_recognition': `
     bounceEOUTask forwardInputAudioToStt inputStartedAt markTurnTranscribed onEndOfAgentSpeech
     onSTTEvent onStartOfAgentSpeech sttInputStream subscriberWriters userTurnCommitted`,
@@ -104,6 +104,19 @@ export class Activity {
     return this.#stock.stt !== undefined;
   }
 
+  get hasInterims(): boolean {
+    const able = this.#stock.stt?.capabilities;
+    return !able || Boolean(able.streaming && able.interimResults);
+  }
+
+  get allowsInterruptions(): boolean {
+    return this.#stock.allowInterruptions;
+  }
+
+  get isManual(): boolean {
+    return this.#stock.turnDetectionMode === 'manual';
+  }
+
   get hasVad(): boolean {
     return this.#stock.vad !== undefined;
   }
@@ -166,12 +179,26 @@ export class Activity {
     call.speeches.step(speech);
   }
 
+  /** Whether the framework has no other reason to keep audio from the STT. */
+  #isOnlyWarmingUp(): boolean {
+    const { _currentSpeech: speech, agent, agentSession } = this.#stock;
+    const isProtected = speech && !(speech.allowInterruptions || speech.interrupted);
+    const discards =
+      agent.turnHandling?.interruption?.discardAudioIfUninterruptible ??
+      agentSession.sessionOptions.turnHandling.interruption.discardAudioIfUninterruptible;
+    return !(isProtected && discards) && !this.realtime;
+  }
+
   #muteDecisions(): void {
     const [stock, call] = [this.#stock, this.#call];
     wrap(stock, 'interruptByAudioActivity', (interrupt, options) => {
       // With no speech to stop, all it does is tell a realtime model that the caller talks.
       const speech = stock._currentSpeech;
       if (!call.steering || !speech || speech.interrupted) interrupt(options);
+    });
+    // Silence in the warm-up would cost the caller's words, and the engine knows echo.
+    wrap(stock, 'shouldDiscardInputAudio', (discards) => {
+      return discards() && !(call.steering && this.#isOnlyWarmingUp());
     });
     wrap(stock, 'pauseEnabled', (enabled) => !call.steering && enabled());
     wrap(stock, 'reconcilePlayoutPause', (resume, speech) => {

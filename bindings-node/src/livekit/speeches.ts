@@ -47,7 +47,7 @@ export class Speeches {
       try {
         driver.send((engine, t) => engine.agentText(t, { speech: this.number, text }));
       } catch (error) {
-        // A piece that the engine refuses costs only the echo guard.
+        // A piece that the engine refuses must not cost the call its engine.
         if (!(error instanceof BargeinError) || error.code === 'internal') throw error;
       }
     });

@@ -50,7 +50,7 @@ export function observeProcess(calls) {
 
   process.stdout.write = (line) => {
     const { level, msg } = JSON.parse(line);
-    if (level >= 50) currentCall.getStore()?.note('error', { message: msg });
+    currentCall.getStore()?.note(level >= 50 ? 'error' : 'warning', { message: msg });
     return process.stderr.write(line);
   };
   lk.initializeLogger({ pretty: false, level: 'warn' });

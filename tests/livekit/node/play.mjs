@@ -18,9 +18,10 @@ const PATIENCE = 5;
 
 function buildSession(call) {
   const { script } = call;
+  const { streaming = true, interims: interimResults = true } = script;
   const alignedTranscript = (script.timestamps ?? true) && 'word';
   const pipeline = {
-    stt: new StubSTT({ streaming: true, interimResults: true, alignedTranscript }),
+    stt: new StubSTT({ streaming, interimResults, alignedTranscript }),
     llm: new StubLLM(),
     tts: new StubTTS(VOICE_RATE, 1, { streaming: true }),
   };

@@ -66,8 +66,10 @@ class LevelVADStream(vad.VADStream):
 
 # These three only declare capabilities. The scripted agent's nodes do their work.
 class StubSTT(stt.STT):
-    def __init__(self, aligned):
-        able = stt.STTCapabilities(True, True, aligned_transcript=aligned and "word")
+    def __init__(self, script):
+        streaming, interims = script.get("streaming", True), script.get("interims", True)
+        aligned = script.get("timestamps", True) and "word"
+        able = stt.STTCapabilities(streaming, interims, aligned_transcript=aligned)
         super().__init__(capabilities=able)
 
     async def _recognize_impl(self, *args, **kwargs):

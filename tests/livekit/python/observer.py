@@ -65,8 +65,9 @@ class Spans(SpanProcessor):
 class Log(logging.StreamHandler):
     def emit(self, record):
         super().emit(record)
-        if record.levelno >= logging.ERROR and (call := current_call.get()):
-            call.note("error", message=record.getMessage())
+        if record.levelno >= logging.WARNING and (call := current_call.get()):
+            kind = "error" if record.levelno >= logging.ERROR else "warning"
+            call.note(kind, message=record.getMessage())
 
 
 def observe_process(calls):

@@ -27,7 +27,7 @@ PATIENCE = 5
 
 def build_session(call):
     script = call.script
-    models = {"stt": StubSTT(script.get("timestamps", True)), "llm": StubLLM(), "tts": StubTTS()}
+    models = {"stt": StubSTT(script), "llm": StubLLM(), "tts": StubTTS()}
     if "realtime" in script:
         models = {"llm": ScriptedRealtime(call)}
     takes_turns = script.get("realtime") == "takes-turns"

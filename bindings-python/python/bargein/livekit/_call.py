@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ParamSpec
 
 from livekit.agents import AgentFalseInterruptionEvent, AgentSession
 
-from bargein import Action
+from bargein import Action, Settings
 
 from ._agent import borrow
 from ._caller import Caller
@@ -17,7 +17,7 @@ from ._driver import Driver
 from ._listeners import Listeners, excused
 from ._playback import Playback
 from ._reports import Reports
-from ._settings import Options, settings_for
+from ._settings import Options, advice_for, settings_for
 from ._speeches import Speeches
 from ._transcripts import Transcripts
 
@@ -44,6 +44,7 @@ class Call:
         self.transcripts = Transcripts()
         self.reports = Reports()
         self._session = session
+        self._advised: set[str] = set()
         self._borrowed = contextlib.ExitStack()
         self._on_call = self._has_engine = self._failed = self._warmed_up = False
 
@@ -75,8 +76,13 @@ class Call:
         if self._failed or not self._on_call:
             return
         try:
+            settings = settings_for(self._session, self.activity) | self.options.settings
+            advice = advice_for(self.activity, settings, self.options.settings)
+            if advice and advice not in self._advised:
+                self._advised.add(advice)
+                logger.warning("bargein has %s", advice)
             if self.activity.takes_turns:
-                self._apply_settings()
+                self._apply_settings(settings)
                 self._take_over()
             else:
                 self._stand_aside()
@@ -134,8 +140,7 @@ class Call:
         elif action.type == "drop":
             self.caller.drop(action)
 
-    def _apply_settings(self) -> None:
-        settings = settings_for(self._session, self.activity) | self.options.settings
+    def _apply_settings(self, settings: Settings) -> None:
         if self.steering:
             settings["classifier"] = self.driver.settings["classifier"]
         elif not self._has_engine or settings["classifier"] != self.driver.settings["classifier"]:

@@ -105,6 +105,19 @@ class Activity:
         return self._stock.stt is not None
 
     @property
+    def has_interims(self) -> bool:
+        able = self._stock.stt and self._stock.stt.capabilities
+        return not able or (able.streaming and able.interim_results)
+
+    @property
+    def allows_interruptions(self) -> bool:
+        return bool(self._stock.allow_interruptions)
+
+    @property
+    def is_manual(self) -> bool:
+        return bool(self._stock._turn_detection == "manual")
+
+    @property
     def has_vad(self) -> bool:
         return self._stock.vad is not None
 
@@ -242,6 +255,8 @@ class Activity:
 
         @wrap(recognition, "_push_audio")
         def _(push: Callable[..., None], frame: Any, stt_frame: Any = None) -> None:
+            if stt_frame is not None and call.steering and self._is_only_warming_up():
+                stt_frame = None  # silence would cost the caller's words; the engine knows echo
             push(frame, stt_frame=stt_frame)
             if call.steering:
                 try:
@@ -281,6 +296,13 @@ class Activity:
                 task.add_done_callback(settle)
 
         watch(recognition, "_end_of_turn_task", on_decision)
+
+    def _is_only_warming_up(self) -> bool:
+        """Whether the framework has no other reason to keep audio from the STT."""
+        speech, options = self._stock._current_speech, self._stock.session.options.interruption
+        is_protected = speech and not (speech.allow_interruptions or speech.interrupted)
+        discards = is_protected and options["discard_audio_if_uninterruptible"]
+        return not discards and self.realtime is None
 
     def _deliver(self, process: Callable[[stt.SpeechEvent], None], ev: stt.SpeechEvent) -> None:
         self._delivering = True

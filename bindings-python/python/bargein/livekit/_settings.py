@@ -36,6 +36,7 @@ def settings_for(session: AgentSession[Any], activity: Activity) -> Settings:
     return {
         "classifier": _classifier(session, activity),
         "has_stt": activity.has_stt,
+        "has_interims": activity.has_interims,
         "can_pause": bool(resumes and output and output.can_pause),
         "false_interruption_timeout_ms": (timeout or 0) * 1000,
         "min_duration_ms": options["min_duration"] * 1000,
@@ -55,3 +56,20 @@ def _classifier(
     modes = (session.options.interruption.get("mode"), activity.overrides.get("mode"))
     # With no VAD the framework goes by interim transcripts, which `duration` does not heed.
     return "duration" if "vad" in modes and activity.has_vad else "builtin"
+
+
+def advice_for(activity: Activity, settings: Settings, chosen: Settings) -> str | None:
+    """What to change, if the agent's options leave the engine little or nothing to do."""
+    if activity.is_manual:
+        return 'nothing to do while turns are manual; set turn_detection to "vad" or a model'
+    if not activity.takes_turns:
+        return "nothing to do while the realtime model takes the turns; turn its detection off"
+    if not activity.allows_interruptions:
+        return "nothing to do while interruptions are disabled; set the option enabled to True"
+    if settings["classifier"] == "duration" and "classifier" not in chosen:
+        return 'little to do in mode "vad", where any sound interrupts; leave the mode unset'
+    if not activity.has_vad:
+        return "little to do with no VAD, as only words can stop the agent; give the session a vad"
+    if not settings["has_stt"] and settings["classifier"] == "builtin":
+        return "little to do with no words to judge; give the session an stt, or pass a classifier"
+    return None

@@ -46,7 +46,7 @@ class Speeches(Side):
 
     @steered
     def agent_text(self, text: str) -> None:
-        # A piece that the engine refuses costs only the echo guard.
+        # A piece that the engine refuses must not cost the call its engine.
         with contextlib.suppress(InputError):
             self.call.driver.send(Engine.agent_text, speech=self.number, text=text)
 

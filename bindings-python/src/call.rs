@@ -18,9 +18,9 @@ type Int<'a, 'py> = &'a Bound<'py, PyAny>;
 
 /// An engine or a stream.
 #[pyclass(frozen, subclass, weakref, module = "bargein._native")]
-pub struct Call(bargein_host::Call);
+pub struct EngineBase(bargein_host::Call);
 
-impl Call {
+impl EngineBase {
     #[inline]
     fn send<'py>(&self, py: Python<'py>, t: Ms, event: Event) -> Actions<'py> {
         let mut buffer = ActionBuffer::default();
@@ -30,7 +30,7 @@ impl Call {
 }
 
 #[pymethods]
-impl Call {
+impl EngineBase {
     #[new]
     #[pyo3(signature = (kind, settings, record = None, record_audio = false))]
     fn new(

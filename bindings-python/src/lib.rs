@@ -16,7 +16,7 @@ mod _native {
     use tracing::level_filters::LevelFilter;
 
     #[pymodule_export]
-    use crate::call::Call;
+    use crate::call::EngineBase;
     #[pymodule_export]
     use crate::gateway::Gateway;
 

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use bargein::{Event, Settings};
 
-use crate::call::{Call, Player};
 use crate::flags::Override;
+use crate::logged_call::{LoggedCall, Player};
 use crate::rerun::{CAVEAT, Rerun};
 use crate::story::{Act, Fate, Item, Moment, Story, Summary};
 use crate::terminal::{Inert, Terminal, clock, count, seconds};
@@ -23,7 +23,7 @@ pub fn list_changes(
 ) -> Result<()> {
     let mut totals = Totals::default();
     for path in logs {
-        let mut call = Call::open(path)?;
+        let mut call = LoggedCall::open(path)?;
         let logged = &call.log.header.settings;
         let (before, after) = (call.story(logged), call.story(&call.settings_with(overrides)?));
         let rerun = Rerun::new(logged, overrides, before, after)?;

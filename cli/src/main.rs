@@ -1,11 +1,11 @@
 //! The `bargein` command.
 
 mod analyze;
-mod call;
 mod compare;
 mod driver;
 mod flags;
 mod log_file;
+mod logged_call;
 mod page;
 mod recording;
 mod replay;

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use bargein::{SettingValue, Settings};
 
-use crate::call::Call;
 use crate::compare;
 use crate::driver::Driver;
 use crate::flags::Override;
+use crate::logged_call::LoggedCall;
 use crate::report::{Output, Report, Subject};
 use crate::rerun::{self, Rerun};
 use crate::terminal::Terminal;
@@ -42,7 +42,7 @@ impl Replay {
     }
 
     fn show(&self, path: &Path, terminal: &mut Terminal) -> Result<()> {
-        let mut call = Call::open(path)?;
+        let mut call = LoggedCall::open(path)?;
         let logged = call.log.header.settings.clone();
         let settings = call.settings_with(&self.overrides)?;
         let is_rerun = !self.overrides.is_empty();

@@ -5,9 +5,9 @@ use std::collections::VecDeque;
 use anyhow::Result;
 use bargein::{Action, ActionKind, Event, Settings};
 
-use crate::call::Player;
 use crate::driver::{Driver, Listener};
 use crate::flags::{Override, overridden};
+use crate::logged_call::Player;
 
 pub const CAVEAT: &str = "A rerun cannot know how the caller, or the agent, would have reacted: \
                           each still does what the log says.";

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, final
 
-from bargein._native import Call
+from bargein._native import EngineBase
 from bargein._settings import Settings
 from bargein.actions import Action
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
 
 
-class StreamEvents(Call):
+class StreamEvents(EngineBase):
     """Each event takes the time, in milliseconds on a monotonic clock, and returns its actions."""
 
     __slots__ = ()

@@ -8,7 +8,7 @@ from bargein._settings import Settings
 from bargein.actions import Action
 from bargein.gateway import GatewayAction
 
-__all__ = ["Call", "Gateway", "__version__"]
+__all__ = ["EngineBase", "Gateway", "__version__"]
 __version__: str
 
 class _Array(Protocol):
@@ -18,7 +18,7 @@ class _Array(Protocol):
     def __array_interface__(self) -> dict[str, Any]: ...
 
 @disjoint_base
-class Call:
+class EngineBase:
     """An engine or a stream. The events that come on every frame are here, and skip Python."""
 
     def __new__(

@@ -36,13 +36,13 @@ impl<L: Listener> Player for Driver<L> {
 }
 
 /// A log, with the audio that its header names.
-pub struct Call {
+pub struct LoggedCall {
     pub log: LogFile,
     name: String,
     audio: Option<Recording>,
 }
 
-impl Call {
+impl LoggedCall {
     pub fn open(path: &Path) -> Result<Self> {
         let (log, name) = (LogFile::open(path)?, path.display().to_string());
         let audio = log.header.audio.as_ref().map(|file| Recording::open(&log.beside(file)));

@@ -1,4 +1,4 @@
-//! Actions as the plain objects of `src/actions.ts` and `src/gateway.ts`.
+//! Actions as the plain objects of `src/actions.ts` and `src/gateway-actions.ts`.
 //!
 //! Audio is copied into JavaScript's own memory. Memory lent from Rust would save the copy, but
 //! only a full garbage collection frees it.

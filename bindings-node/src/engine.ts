@@ -1,6 +1,7 @@
 import type { Action } from './actions.js';
+import type { LogCallback } from './log.js';
 import { type CallHandle, type Encoding, native, type Samples } from './native.js';
-import { flushLogs, type LogCallback, reported, translate } from './report.js';
+import { flushLogs, reported, translate } from './report.js';
 import type { Options, Settings } from './settings.js';
 
 export interface EngineOptions extends Options {

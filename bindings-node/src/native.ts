@@ -1,5 +1,5 @@
 import type { Action } from './actions.js';
-import type { GatewayAction } from './gateway.js';
+import type { GatewayAction } from './gateway-actions.js';
 import type { Settings } from './settings.js';
 
 /** Interleaved samples. Bytes are `s16` unless an encoding is given. */

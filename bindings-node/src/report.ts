@@ -1,3 +1,4 @@
+import type { LogCallback } from './log.js';
 import { native } from './native.js';
 
 export type ErrorCode =
@@ -23,15 +24,6 @@ export class BargeinError extends Error {
     super(message);
   }
 }
-
-export interface LogRecord {
-  level: 'error' | 'warn' | 'info' | 'debug';
-  /** It never holds the caller's words. */
-  message: string;
-}
-
-/** Called before the method that logged returns. It may call back into bargein. */
-export type LogCallback = (record: LogRecord) => void;
 
 /** Turns what the addon threw into what the user gets. */
 export function translate(thrown: unknown): unknown {

@@ -1,4 +1,4 @@
-import type { LogCallback } from './report.js';
+import type { LogCallback } from './log.js';
 
 /** How the engine decides. `docs/reference.md` has the defaults and ranges. */
 export interface Settings {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use bargein::Settings;
-use bargein::log::{Entry, Header, MAX_LINE_BYTES};
+use bargein::log::{Entry, Header, MAX_LINE_BYTES, Unknown};
 
 use crate::terminal::warn;
 
@@ -62,21 +62,30 @@ impl Lines {
 pub struct LogFile {
     lines: Lines,
     pub header: Header,
+    /// What has been skipped, and warned of once.
+    skipped: Vec<Unknown>,
 }
 
 impl LogFile {
     pub fn open(path: &Path) -> Result<Self> {
         let mut lines = Lines::open(path)?;
         ensure!(lines.advance()?, "{}: the file is empty", path.display());
-        let header = Header::parse(lines.text()).with_context(|| lines.place())?;
-        Ok(Self { lines, header })
+        let mut unknown = Vec::new();
+        let header = Header::parse_skipping(lines.text(), &mut unknown);
+        let header = header.with_context(|| lines.place())?;
+        let mut log = Self { lines, header, skipped: Vec::new() };
+        log.warn_of(unknown);
+        Ok(log)
     }
 
     pub fn next(&mut self, settings: &Settings) -> Result<Option<Entry>> {
         if !self.lines.advance()? {
             return Ok(None);
         }
-        match Entry::parse(self.lines.text(), settings) {
+        let mut unknown = Vec::new();
+        let entry = Entry::parse_skipping(self.lines.text(), settings, &mut unknown);
+        self.warn_of(unknown);
+        match entry {
             Err(_) if self.lines.is_cut_off() => {
                 let place = self.lines.place();
                 warn(format_args!("{place}: the last line is cut off; replaying up to there"));
@@ -89,5 +98,20 @@ impl LogFile {
     /// The path of a file that the header names.
     pub fn beside(&self, name: &str) -> PathBuf {
         self.lines.path.with_file_name(name)
+    }
+
+    fn warn_of(&mut self, unknown: Vec<Unknown>) {
+        const MAX_WARNINGS: usize = 32;
+        for part in unknown {
+            if self.skipped.len() == MAX_WARNINGS || self.skipped.contains(&part) {
+                continue;
+            }
+            let place = self.lines.place();
+            warn(format_args!("{place}: {part}; skipping it, as a newer bargein may know it"));
+            self.skipped.push(part);
+            if self.skipped.len() == MAX_WARNINGS {
+                warn(format_args!("{place}: any more unknown names are skipped with no warning"));
+            }
+        }
     }
 }

@@ -16,7 +16,9 @@ fn replay(log: &[u8]) {
 
     let mut engine = Engine::new(header.settings).unwrap();
     for line in lines {
-        let Ok(entry) = Entry::parse(line, engine.settings()) else { continue };
+        let Ok(entry) = Entry::parse_skipping(line, engine.settings(), &mut Vec::new()) else {
+            continue;
+        };
         written.clear();
         writer.write(entry.t(), &entry.event(), &mut written);
         assert_eq!(Entry::parse(&written, engine.settings()).unwrap(), entry);

@@ -125,14 +125,41 @@ fn a_recorded_log_with_no_close_is_called_out() {
 }
 
 #[test]
+fn what_a_newer_release_added_is_skipped_with_one_warning_each() {
+    let log = r#"{"bargein":1,"region":"eu","config":{"patience":3,"classifier":"duration"}}
+        {"t":0,"type":"playout_start","speech":1,"voice":{"name":"Ada"}}
+        {"t":500,"type":"gaze","at":"camera"}
+        {"t":600,"type":"gaze"}
+        {"t":700,"type":"configure","patience":4,"tact":true,"min_duration_ms":300}
+        {"t":1000,"type":"user_start"}
+        {"t":2000,"type":"close"}"#;
+    let run = Folder::new().with("a", log).run(&["replay", "a", "--json"]);
+    assert_eq!(run.err.lines().count(), 5, "{}", run.err);
+    run.warns(r#"a:1: there is no setting named "patience"; skipping it"#)
+        .warns(r#"a:1: the header has an unknown field "region""#)
+        .warns(r#"a:2: playout_start has an unknown field "voice""#)
+        .warns(r#"a:3: there is no event of type "gaze""#)
+        .warns(r#"a:5: there is no setting named "tact""#)
+        .controls(0.0, &[(1300.0, "pause length"), (2000.0, "resume close")]);
+}
+
+#[test]
+fn a_flood_of_unknown_names_is_not_a_flood_of_warnings() {
+    let events: Vec<_> = (0..500).map(|n| format!("{n} event_{n}")).collect();
+    let events: Vec<_> = events.iter().map(String::as_str).collect();
+    let run = Folder::new().with_log("a", "", &events).run(&["replay", "a"]);
+    assert_eq!(run.warns("a:33: any more unknown names").err.lines().count(), 33);
+}
+
+#[test]
 fn an_error_names_the_file_the_line_and_the_cause() {
     let header = "{\"bargein\":1}\n";
     for (log, message) in [
         (String::new(), "a: the file is empty"),
         ("{\"bargein\":2}".into(), "a:1: the log is in format 2"),
         (
-            format!("{header}\n{{\"t\":1,\"type\":\"tock\"}}"),
-            "a:3: there is no event of type \"tock\"",
+            format!("{header}\n{{\"t\":1,\"type\":\"step_end\"}}"),
+            "a:3: the field \"speech\" is missing",
         ),
         (format!("{header}{{\"t\":1,\n{header}"), "a:2: bad JSON"),
         (format!("{header}{}", "x".repeat(MAX_LINE_BYTES + 1)), "a:2: the line is over the limit"),

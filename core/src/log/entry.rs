@@ -1,3 +1,4 @@
+use super::Unknown;
 use super::object::{Object, Whole, excerpt, in_log, invalid};
 use crate::limits::check_time;
 use crate::table::{FieldInfo, Kind, Row, Value};
@@ -20,10 +21,20 @@ enum Owned {
 impl Entry {
     /// Reads a line. `settings` are those in force before it, which a `configure` line changes.
     pub fn parse(line: &[u8], settings: &Settings) -> Result<Self> {
+        Unknown::refuse(|skipped| Self::parse_skipping(line, settings, skipped))
+    }
+
+    /// As [`parse`](Self::parse), but an unknown event, field or setting is added to `skipped`. An
+    /// unknown event reads as a tick, since its time has still passed.
+    pub fn parse_skipping(
+        line: &[u8],
+        settings: &Settings,
+        skipped: &mut Vec<Unknown>,
+    ) -> Result<Self> {
         let mut object = Object::parse(line)?;
         let kind: String = object.take("type", Kind::Text)?.ok_or_else(|| missing("type"))?;
         let t = object.take("t", Kind::Number)?.ok_or_else(|| missing("t"))?;
-        let event = Owned::read(&kind, object, settings)?;
+        let event = Owned::read(&kind, object, settings, skipped)?;
         check_time("t", t).and_then(|()| event.lend()?.validate(settings)).map_err(in_log)?;
         Ok(Self { t, event })
     }
@@ -40,18 +51,24 @@ impl Entry {
 }
 
 impl Owned {
-    fn read(kind: &str, mut object: Object, settings: &Settings) -> Result<Self> {
+    fn read(
+        kind: &str,
+        mut object: Object,
+        settings: &Settings,
+        skipped: &mut Vec<Unknown>,
+    ) -> Result<Self> {
         if kind == "configure" {
             let mut settings = Box::new(settings.clone());
-            object.change(&mut settings)?;
+            object.change(&mut settings, skipped)?;
             return Ok(Self::Settings(settings));
         }
         let Ok(row) = Row::find(Event::ALL, kind) else {
-            return Err(invalid(format_args!("there is no event of type {}", excerpt(kind))));
+            skipped.push(Unknown::Event { name: excerpt(kind) });
+            return Ok(Self::Fields(Event::Tick.name(), Vec::new()));
         };
         let values =
             row.fields.iter().map(|info| field(info, &mut object)).collect::<Result<_>>()?;
-        object.finish(kind)?;
+        object.finish(row.name, skipped);
         Ok(Self::Fields(row.name, values))
     }
 

@@ -1,7 +1,7 @@
 use serde_json::{Map, Value as Json};
 
-use super::FORMAT;
 use super::object::{Object, Whole, invalid, set};
+use super::{FORMAT, Unknown};
 use crate::{Result, Settings};
 
 /// The first line of a call log.
@@ -26,6 +26,11 @@ impl Header {
 
     /// Reads a log's first line.
     pub fn parse(line: &[u8]) -> Result<Self> {
+        Unknown::refuse(|skipped| Self::parse_skipping(line, skipped))
+    }
+
+    /// As [`parse`](Self::parse), but an unknown key or setting is added to `skipped`.
+    pub fn parse_skipping(line: &[u8], skipped: &mut Vec<Unknown>) -> Result<Self> {
         let mut object = Object::parse(line)?;
         match object.take("bargein", Whole::EXPECTED)? {
             Some(Whole(FORMAT)) => {}
@@ -40,7 +45,7 @@ impl Header {
         let mut settings = Settings::default();
         let config: Option<Map<String, Json>> = object.take("config", "an object")?;
         for (name, json) in config.unwrap_or_default() {
-            set(&mut settings, &name, json)?;
+            set(&mut settings, &name, json, skipped)?;
         }
         let header = Self {
             settings,
@@ -48,7 +53,7 @@ impl Header {
             playback: object.take("playback", "text")?,
             recorded_by: object.take("recorded_by", "text")?,
         };
-        object.finish("the header")?;
+        object.finish("the header", skipped);
         Ok(header)
     }
 }

@@ -16,14 +16,19 @@
 //! assert_eq!(engine.next_deadline(), Some(2500.0));
 //! # Ok::<(), bargein::Error>(())
 //! ```
+//!
+//! `parse` refuses a name that it does not know, which suits a log written by hand. For one that a
+//! newer release may have recorded, `parse_skipping` reads the rest and lists what was [`Unknown`].
 
 mod entry;
 mod header;
 mod object;
+mod unknown;
 mod writer;
 
 pub use self::entry::Entry;
 pub use self::header::Header;
+pub use self::unknown::Unknown;
 pub use self::writer::Writer;
 
 /// The format that this release writes, and the newest that it reads.

@@ -7,7 +7,7 @@ use serde::de::{DeserializeOwned, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
 
-use super::MAX_LINE_BYTES;
+use super::{MAX_LINE_BYTES, Unknown};
 use crate::limits::{MAX_EXACT, check_size};
 use crate::{Error, Result, SettingValue, Settings};
 
@@ -44,16 +44,15 @@ impl<'a> Object<'a> {
             .map_err(|_| invalid(format_args!("{name} must be {expected}, not {}", excerpt(json))))
     }
 
-    /// Refuses what is left, so that a misspelt field does not pass for an absent one.
-    pub fn finish(self, owner: &str) -> Result<()> {
-        self.0.iter().try_for_each(|(Name(name), _)| {
-            Err(invalid(format_args!("{owner} has an unknown field {}", excerpt(&**name))))
-        })
+    /// Reports what is left, so that a misspelt field does not pass for an absent one.
+    pub fn finish(self, owner: &'static str, skipped: &mut Vec<Unknown>) {
+        let names = self.0.into_iter().map(|(Name(name), _)| excerpt(name));
+        skipped.extend(names.map(|name| Unknown::Field { owner, name }));
     }
 
     /// Takes all that is left as changes to `settings`.
-    pub fn change(self, settings: &mut Settings) -> Result<()> {
-        self.0.into_iter().try_for_each(|(Name(name), json)| set(settings, &name, json))
+    pub fn change(self, settings: &mut Settings, skipped: &mut Vec<Unknown>) -> Result<()> {
+        self.0.into_iter().try_for_each(|(Name(name), json)| set(settings, &name, json, skipped))
     }
 }
 
@@ -97,8 +96,16 @@ impl TryFrom<f64> for Whole {
     }
 }
 
-pub(super) fn set(settings: &mut Settings, name: &str, json: Json) -> Result<()> {
-    let info = Settings::info(name).map_err(in_log)?;
+pub(super) fn set(
+    settings: &mut Settings,
+    name: &str,
+    json: Json,
+    skipped: &mut Vec<Unknown>,
+) -> Result<()> {
+    let Ok(info) = Settings::info(name) else {
+        skipped.push(Unknown::Setting { name: excerpt(name) });
+        return Ok(());
+    };
     let value = SettingValue::deserialize(&json).map_err(|_| info.refuse(excerpt(json)));
     value.and_then(|value| settings.set(name, value)).map_err(in_log)
 }

@@ -1,6 +1,6 @@
 // The lanes, and the overview under them.
 
-import { clock, LEVEL_MS, seconds, toneOf } from './call.mjs';
+import { clock, LEVEL_MS, seconds, toneOf } from 'page/call.mjs';
 
 const TICKS_MS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 60, 120, 300, 600, 1800].map((s) => s * 1000);
 const FATES = {

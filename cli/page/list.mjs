@@ -1,6 +1,6 @@
 // The summary and the list of decisions. Text only ever enters the page as text nodes.
 
-import { clock, seconds, toneOf } from './call.mjs';
+import { clock, seconds, toneOf } from 'page/call.mjs';
 
 /** A final transcript this soon after a moment is shown with it. */
 const LATE_TEXT_MS = 2000;

@@ -1,11 +1,11 @@
 // Puts the page together, and answers the keyboard and the pointer.
 
-import { clock, readCall } from './call.mjs';
-import { drawLanes, drawOverview, lanesOf } from './lanes.mjs';
-import { element, entriesOf, figureOf, rowOf } from './list.mjs';
-import { Pen } from './pen.mjs';
-import { Player } from './player.mjs';
-import { View } from './view.mjs';
+import { clock, readCall } from 'page/call.mjs';
+import { drawLanes, drawOverview, lanesOf } from 'page/lanes.mjs';
+import { element, entriesOf, figureOf, rowOf } from 'page/list.mjs';
+import { Pen } from 'page/pen.mjs';
+import { Player } from 'page/player.mjs';
+import { View } from 'page/view.mjs';
 
 /** The most of a long call that is in view at first, or when a decision is picked. */
 const READABLE_SPAN_MS = 45_000;

@@ -1,6 +1,6 @@
 // Plays the call's audio, decoding each chunk just before it is due.
 
-import { bytesOf, CHUNK_MS } from './call.mjs';
+import { bytesOf, CHUNK_MS } from 'page/call.mjs';
 
 const RATE = 8000;
 const TOP_UP_MS = 1000;

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use bargein::Frame;
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
 use self::sound::Sound;
@@ -20,17 +21,17 @@ const TEMPLATE: &str = include_str!("../../page/page.html");
 const STYLE_LINK: &str = r#"<link rel="stylesheet" href="page.css">"#;
 const STYLE: &str = include_str!("../../page/page.css");
 const DATA_TAG: &str = r#"<script id="call" type="application/jsonl">"#;
-const SCRIPT_TAG: &str = r#"<script type="module" src="main.mjs"></script>"#;
-/// In the order in which they need each other. See `inline`.
-const MODULES: [&str; 7] = [
-    include_str!("../../page/call.mjs"),
-    include_str!("../../page/view.mjs"),
-    include_str!("../../page/player.mjs"),
-    include_str!("../../page/pen.mjs"),
-    include_str!("../../page/lanes.mjs"),
-    include_str!("../../page/list.mjs"),
-    include_str!("../../page/main.mjs"),
-];
+const IMPORT_MAP_TAG: &str = r#"<script type="importmap">"#;
+
+macro_rules! modules {
+    ($($name:literal),+) => {
+        &[$((concat!("page/", $name), include_str!(concat!("../../page/", $name)))),+]
+    };
+}
+
+/// The name that each module is imported by, and its source.
+const MODULES: &[(&str, &str)] =
+    modules!["call.mjs", "lanes.mjs", "list.mjs", "main.mjs", "pen.mjs", "player.mjs", "view.mjs"];
 
 pub struct Page {
     /// Only its owner can read it, and it takes the page's place once it is whole.
@@ -75,8 +76,8 @@ impl Page {
         self.data(
             &json!({ "item": "summary", "length": length_ms, "figures": summary.figures() }),
         )?;
-        let script = format!("<script type=\"module\">\n{}</script>", MODULES.map(inline).concat());
-        self.write(&halves().1.replace(SCRIPT_TAG, &script))?;
+        let filled = format!("{IMPORT_MAP_TAG}{}", import_map());
+        self.write(&halves().1.replace(IMPORT_MAP_TAG, &filled))?;
         let draft = self.draft.into_inner().map_err(|error| error.into_error());
         let saved = draft.and_then(|draft| Ok(draft.persist(&self.path)?));
         saved.with_context(|| cannot_write(&self.path))?;
@@ -99,9 +100,11 @@ fn halves() -> (&'static str, &'static str) {
     TEMPLATE.split_at(at + DATA_TAG.len())
 }
 
-/// The modules become one, in which their imports are already in scope.
-fn inline(module: &str) -> String {
-    module.split_inclusive('\n').filter(|line| !line.starts_with("import ")).collect()
+/// Holds each module in a `data:` URL, so that the page is one file and the browser does the linking.
+fn import_map() -> Value {
+    let url = |source| format!("data:text/javascript;base64,{}", BASE64_STANDARD.encode(source));
+    let imports = MODULES.iter().map(|&(name, source)| (name, url(source)));
+    json!({ "imports": Value::from_iter(imports) })
 }
 
 fn cannot_write(path: &Path) -> String {

@@ -277,6 +277,8 @@ typedef struct bargein_action {
     const double *probabilities;
     // Verdict: the number of scores.
     size_t probabilities_len;
+    // The utterance that it is about, counting from 1, or 0 for none.
+    uint64_t utterance;
 } bargein_action;
 
 // `BARGEIN_YES`, `BARGEIN_NO` or `BARGEIN_UNSET`. C's `true` and `false` are the first two.
@@ -480,6 +482,12 @@ bargein_status bargein_engine_agent_text(const struct bargein_engine *engine,
                                          size_t size,
                                          struct bargein_actions *actions);
 
+// The agent has asked something. Until the speech ends, an acknowledgement is an answer.
+bargein_status bargein_engine_expect_answer(const struct bargein_engine *engine,
+                                            double t_ms,
+                                            uint64_t speech,
+                                            struct bargein_actions *actions);
+
 // An utterance began, `ago_ms` before now.
 bargein_status bargein_engine_user_start(const struct bargein_engine *engine,
                                          double t_ms,
@@ -510,6 +518,26 @@ bargein_status bargein_engine_transcript(const struct bargein_engine *engine,
                                          const double *end_ms,
                                          const char *language,
                                          struct bargein_actions *actions);
+
+// As `bargein_engine_transcript`, with what else the speech-to-text service knows: its
+// `confidence`, from 0 to 1, and its label for the `speaker`. Either may be NULL.
+bargein_status bargein_engine_transcript_detailed(const struct bargein_engine *engine,
+                                                  double t_ms,
+                                                  uint64_t id,
+                                                  const char *text,
+                                                  size_t size,
+                                                  bool is_final,
+                                                  const double *end_ms,
+                                                  const char *language,
+                                                  const double *confidence,
+                                                  const char *speaker,
+                                                  struct bargein_actions *actions);
+
+// The caller pressed a key, such as "1" or "#". It interrupts, if the speech allows it.
+bargein_status bargein_engine_keypad(const struct bargein_engine *engine,
+                                     double t_ms,
+                                     const char *key,
+                                     struct bargein_actions *actions);
 
 // The host's end-of-turn decision opens.
 bargein_status bargein_engine_turn_pending(const struct bargein_engine *engine,

@@ -36,6 +36,9 @@ fn to_object<'env>(env: &'env Env, action: Action) -> Result<Object<'env>> {
             Value::Audio(audio) => object.set(key, Int16ArraySlice::copy_from(env, audio)?),
         }
     })?;
+    if let Some(utterance) = action.utterance {
+        object.set("utterance", utterance as f64)?;
+    }
     Ok(object)
 }
 

@@ -8,6 +8,8 @@ interface Decision {
   /** When it was decided, in milliseconds on the host's clock. */
   t: number;
   reason: string;
+  /** The utterance that it is about, if any. */
+  utterance?: number;
 }
 
 /** Stop playing, or do not start, and keep the audio. */

@@ -5,7 +5,7 @@ use bargein::{Action, Actions};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBytes, PyDict, PyList, PyTuple};
+use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyList, PyTuple};
 
 #[inline]
 pub fn to_list<'py>(py: Python<'py>, actions: Actions) -> PyResult<Bound<'py, PyList>> {
@@ -23,7 +23,8 @@ fn to_object<'py>(py: Python<'py>, action: Action) -> PyResult<Bound<'py, PyAny>
     let class = classes.as_any().get_item(action.kind.name())?;
     let mut fields = vec![action.t.into_py_any(py)?, action.reason.name().into_py_any(py)?];
     action.kind.try_for_each_field(|_, value| to_field(py, value).map(|new| fields.push(new)))?;
-    class.call1(PyTuple::new(py, fields)?)
+    let keywords = action.utterance.map(|number| [("utterance", number)].into_py_dict(py));
+    class.call(PyTuple::new(py, fields)?, keywords.transpose()?.as_ref())
 }
 
 fn to_field(py: Python, value: Value) -> PyResult<Py<PyAny>> {

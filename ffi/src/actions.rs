@@ -77,6 +77,8 @@ pub struct Action {
     pub probabilities: *const f64,
     /// Verdict: the number of scores.
     pub probabilities_len: usize,
+    /// The utterance that it is about, counting from 1, or 0 for none.
+    pub utterance: u64,
 }
 
 impl From<bargein::Action<'_>> for Action {
@@ -85,6 +87,7 @@ impl From<bargein::Action<'_>> for Action {
             r#type,
             reason: action.reason as Reason,
             t_ms: action.t,
+            utterance: action.utterance.unwrap_or(0),
             ..Self::default()
         };
         match action.kind {

@@ -2,13 +2,14 @@
 
 use std::ffi::{CString, c_char, c_void};
 use std::path::Path;
+use std::ptr::null;
 
 use bargein::{Event, Result, Transcript};
 use bargein_host::{Call, Recording};
 
 use crate::boundary::{create, deadline, destroy, infallible};
 use crate::call::{answer, audio, configure, flag, send};
-use crate::pointers::{self, c_string, required, string};
+use crate::pointers::{self, c_string, optional_string, required, string};
 use crate::{Actions, Encoding, Flag, Settings, Status};
 
 /// Decides, for one call, whether the caller is interrupting and what the agent's audio does about it.
@@ -59,7 +60,7 @@ pub unsafe extern "C" fn bargein_engine_free(engine: *mut Engine) {
 /// The path of the call log, which lasts as long as the engine, or NULL if it keeps none.
 #[unsafe(no_mangle)]
 pub extern "C" fn bargein_engine_log_path(engine: Option<&Engine>) -> *const c_char {
-    infallible(|| engine?.log_path.as_ref()).map_or(std::ptr::null(), |path| path.as_ptr())
+    infallible(|| engine?.log_path.as_ref()).map_or(null(), |path| path.as_ptr())
 }
 
 /// A step is being prepared; nothing of it is audible yet. A higher `speech` ends the current one.
@@ -151,6 +152,17 @@ pub unsafe extern "C" fn bargein_engine_agent_text(
     })
 }
 
+/// The agent has asked something. Until the speech ends, an acknowledgement is an answer.
+#[unsafe(no_mangle)]
+pub extern "C" fn bargein_engine_expect_answer(
+    engine: Option<&Engine>,
+    t_ms: f64,
+    speech: u64,
+    actions: Option<&mut Actions>,
+) -> Status {
+    send(call(engine), t_ms, actions, || Ok(Event::ExpectAnswer { speech }))
+}
+
 /// An utterance began, `ago_ms` before now.
 #[unsafe(no_mangle)]
 pub extern "C" fn bargein_engine_user_start(
@@ -199,15 +211,59 @@ pub unsafe extern "C" fn bargein_engine_transcript(
     language: *const c_char,
     actions: Option<&mut Actions>,
 ) -> Status {
+    unsafe {
+        bargein_engine_transcript_detailed(
+            engine,
+            t_ms,
+            id,
+            text,
+            size,
+            is_final,
+            end_ms,
+            language,
+            None,
+            null(),
+            actions,
+        )
+    }
+}
+
+/// As `bargein_engine_transcript`, with what else the speech-to-text service knows: its
+/// `confidence`, from 0 to 1, and its label for the `speaker`. Either may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bargein_engine_transcript_detailed(
+    engine: Option<&Engine>,
+    t_ms: f64,
+    id: u64,
+    text: *const c_char,
+    size: usize,
+    is_final: bool,
+    end_ms: Option<&f64>,
+    language: *const c_char,
+    confidence: Option<&f64>,
+    speaker: *const c_char,
+    actions: Option<&mut Actions>,
+) -> Status {
     send(call(engine), t_ms, actions, || {
         let text = unsafe { pointers::text("text", text, size) }?;
         let mut transcript = Transcript::new(id, text, is_final);
         transcript.end_ms = end_ms.copied();
-        if !language.is_null() {
-            transcript.language = Some(unsafe { string("language", language) }?);
-        }
+        transcript.language = unsafe { optional_string("language", language) }?;
+        transcript.confidence = confidence.copied();
+        transcript.speaker = unsafe { optional_string("speaker", speaker) }?;
         Ok(Event::Transcript(transcript))
     })
+}
+
+/// The caller pressed a key, such as "1" or "#". It interrupts, if the speech allows it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bargein_engine_keypad(
+    engine: Option<&Engine>,
+    t_ms: f64,
+    key: *const c_char,
+    actions: Option<&mut Actions>,
+) -> Status {
+    send(call(engine), t_ms, actions, || Ok(Event::Keypad { key: unsafe { string("key", key) }? }))
 }
 
 /// The host's end-of-turn decision opens.

@@ -50,6 +50,14 @@ pub(crate) unsafe fn string<'a>(name: &'static str, text: *const c_char) -> Resu
     unsafe { CStr::from_ptr(text) }.to_str().map_err(|_| Error::InvalidText { name })
 }
 
+/// As [`string`], or null for none.
+pub(crate) unsafe fn optional_string<'a>(
+    name: &'static str,
+    text: *const c_char,
+) -> Result<Option<&'a str>> {
+    (!text.is_null()).then(|| unsafe { string(name, text) }).transpose()
+}
+
 /// Text for C, which would stop at a zero byte inside it.
 pub(crate) fn c_string(text: impl AsRef<str>) -> CString {
     CString::new(text.as_ref().replace('\0', "\u{fffd}")).unwrap_or_default()

@@ -167,7 +167,7 @@ impl Host {
         unsafe {
             let (engine, list) = (input.or_null(self.engine)?.as_ref(), self.actions.as_mut());
             let id = input.small(3)?;
-            Ok(match input.0.int_in_range(0..=20)? {
+            Ok(match input.0.int_in_range(0..=23)? {
                 0 => bargein_engine_step_start(engine, t, id, input.flag()?, list),
                 1 => bargein_engine_playout_start(engine, t, id, input.flag()?, list),
                 2 => bargein_engine_playout_end(engine, t, id, list),
@@ -205,6 +205,30 @@ impl Host {
                 })?,
                 18 => bargein_engine_configure(engine, t, self.settings.as_ref(), list),
                 19 => bargein_engine_close(engine, t, list),
+                20 => bargein_engine_expect_answer(engine, t, id, list),
+                21 => {
+                    let key = input.string()?;
+                    bargein_engine_keypad(engine, t, input.or_null(key.as_ptr())?, list)
+                }
+                22 => {
+                    let (text, speaker, sure) =
+                        (input.text()?, input.string()?, input.number(0.005)?);
+                    let (start, size) = (text.as_ptr().cast(), text.len());
+                    let (speaker, sure) = (input.or_null(speaker.as_ptr())?, Some(&sure));
+                    bargein_engine_transcript_detailed(
+                        engine,
+                        t,
+                        id,
+                        start,
+                        size,
+                        true,
+                        None,
+                        null(),
+                        sure,
+                        speaker,
+                        list,
+                    )
+                }
                 _ => {
                     let mut deadline = t;
                     bargein_engine_next_deadline(engine, Some(&mut deadline));

@@ -30,6 +30,7 @@ static void null_pointers(void) {
     REFUSED(bargein_engine_next_deadline(engine, NULL), NULL_POINTER, "t_ms");
     REFUSED(push(NULL, 2, BARGEIN_ENCODING_S16, 16000, 1), NULL_POINTER, "data");
     REFUSED(say(NULL, 1, NULL, NULL), NULL_POINTER, "text");
+    REFUSED(bargein_engine_keypad(engine, 9000, NULL, list), NULL_POINTER, "key");
     REFUSED(answer(BARGEIN_YES, NULL, 1), NULL_POINTER, "probabilities");
     OK(bargein_engine_push_audio(engine, 1000, NULL, 0, BARGEIN_ENCODING_F32, 8000, 1, list));
     CHECK(bargein_actions_len(NULL) == 0 && bargein_actions_get(NULL, 0) == NULL);

@@ -168,10 +168,17 @@ static void a_recorded_call_is_on_disk_at_close(void) {
     char log[4096] = "";
     OK(bargein_engine_new_recorded(NULL, "calls", true, &engine));
     OK(bargein_engine_transcript(engine, 5, 1, TEXT("Tuesday"), true, NULL, NULL, list));
+    OK(bargein_engine_transcript_detailed(engine, 6, 2, TEXT("two"), true, NULL, NULL, &(double){0.25},
+                                          "B", list));
+    OK(bargein_engine_expect_answer(engine, 7, 3, list));
+    OK(bargein_engine_keypad(engine, 8, "#", list));
     OK(bargein_engine_close(engine, 9, list));
     FILE *file = fopen(bargein_engine_log_path(engine), "r");
     CHECK(file != NULL && fread(log, 1, sizeof log - 1, file) > 0);
     CHECK(strstr(log, "Tuesday") && strstr(log, ".wav") && strstr(log, "close"));
+    CHECK(strstr(log, "\"Tuesday\",\"is_final\":true}"));
+    CHECK(strstr(log, "\"confidence\":0.25,\"speaker\":\"B\""));
+    CHECK(strstr(log, "\"expect_answer\",\"speech\":3") && strstr(log, "\"keypad\",\"key\":\"#\""));
     fclose(file);
     bargein_engine_free(engine);
 }

@@ -69,6 +69,9 @@ test('bad input names its cause and changes nothing', () => {
     [(e) => e.pushAudio(3000, TONE, 8000, 1, 'gsm'), 'invalid_argument', /alaw/],
     [(e) => e.transcript(3000, { ...said, text: '\ud800' }), 'invalid_text', /text/],
     [(e) => e.transcript(3000, { ...said, text: 'a'.repeat(70_000) }), 'too_large', /65536/],
+    [(e) => e.transcript(3000, { ...said, confidence: Number.NaN }), 'invalid_argument', /0 to 1/],
+    [(e) => e.transcript(3000, { ...said, speaker: 2 }), 'invalid_argument', /speaker .* string/],
+    [(e) => e.keypad(3000, { key: 1 }), 'invalid_argument', /key must be a string/],
     [(e) => e.transcript(3000, { ...said, isFinal: 1 }), 'invalid_argument', /isFinal/],
     [
       (e) => e.classifierResult(3000, { request: 1, probabilities: 1 }),

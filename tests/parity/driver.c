@@ -70,6 +70,8 @@ static bargein_settings *read_settings(void) {
             check(bargein_settings_set_text(settings, name, unquote(json)));
         } else if (json[0] == 't' || json[0] == 'f') {
             check(bargein_settings_set_bool(settings, name, json[0] == 't'));
+        } else if (json[0] == 'n') {
+            check(bargein_settings_unset(settings, name));
         } else {
             check(bargein_settings_set_number(settings, name, atof(json)));
         }
@@ -122,6 +124,7 @@ static void write_actions(void) {
             fprintf(out, ",\"active\":%s", a->active ? "true" : "false");
             break;
         }
+        if (a->utterance) fprintf(out, ",\"utterance\":%" PRIu64, a->utterance);
         fputs("}\n", out);
     }
 }
@@ -163,7 +166,7 @@ static bargein_status send_event(double t) {
     uint64_t speech = (uint64_t)number("speech");
     bargein_flag interruptible = flag("interruptible");
     const char *text = unquote(field("text"));
-    double end_ms = number("end_ms");
+    double end_ms = number("end_ms"), confidence = number("confidence");
 
     if (is("push_audio")) return push_audio(t);
     if (is("classifier_result")) return classifier_result(t);
@@ -189,14 +192,17 @@ static bargein_status send_event(double t) {
         return bargein_engine_set_interruptible(engine, t, speech, interruptible == BARGEIN_YES, actions);
     }
     if (is("agent_text")) return bargein_engine_agent_text(engine, t, speech, text, strlen(text), actions);
+    if (is("expect_answer")) return bargein_engine_expect_answer(engine, t, speech, actions);
+    if (is("keypad")) return bargein_engine_keypad(engine, t, unquote(field("key")), actions);
     if (is("voice")) return bargein_engine_voice(engine, t, flag("voiced") == BARGEIN_YES, actions);
     if (is("turn_pending")) return bargein_engine_turn_pending(engine, t, actions);
     if (is("turn_commit")) return bargein_engine_turn_commit(engine, t, actions);
     if (is("turn_decline")) return bargein_engine_turn_decline(engine, t, actions);
     require(is("transcript"), "unknown event");
-    return bargein_engine_transcript(engine, t, (uint64_t)number("id"), text, strlen(text),
-                                     flag("is_final") == BARGEIN_YES, field("end_ms") ? &end_ms : NULL,
-                                     unquote(field("language")), actions);
+    return bargein_engine_transcript_detailed(
+        engine, t, (uint64_t)number("id"), text, strlen(text), flag("is_final") == BARGEIN_YES,
+        field("end_ms") ? &end_ms : NULL, unquote(field("language")), field("confidence") ? &confidence : NULL,
+        unquote(field("speaker")), actions);
 }
 
 static void tick_until(double t) {

@@ -39,6 +39,8 @@ for scenario in map(Path, sys.argv[1:]):
     ):
         for action in play(scenario):
             fields = {"type": action.type, **dataclasses.asdict(action)}
+            if action.utterance is None:
+                del fields["utterance"]
             if "audio" in fields:
                 fields["samples"] = windows.write(fields.pop("audio")) // 2
             print(json.dumps(fields), file=actions)

@@ -13,6 +13,8 @@ class _Decision:
     t: float
     """When it was decided, in milliseconds on the host's clock."""
     reason: str
+    utterance: int | None = field(default=None, kw_only=True, compare=False)
+    """The utterance that it is about, if any. Comparing two actions leaves it out."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -74,7 +74,10 @@ def show(rows, args):
 
 def main():
     args = parse_arguments()
-    rows = plan(args)
+    try:
+        rows = plan(args)
+    except ValueError as error:
+        sys.exit(str(error))
     if not rows:
         sys.exit("No scene matches.")
     play(rows, args)

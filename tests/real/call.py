@@ -36,9 +36,9 @@ class Recording:
 
     reply: Samples  # as the TTS made it
     answer: Samples
-    played: Samples  # by the loudspeaker
+    played: Samples  # by the loudspeaker, without the greeting
     overlap: slice = field(default_factory=lambda: slice(0, 0))
-    transcripts: list[str] = field(default_factory=list)  # from the reply's start on
+    transcripts: list[str] = field(default_factory=list)  # from the agent's first sound on
     turns: list[str] = field(default_factory=list)  # in the LLM's last request, without `ask`
 
 
@@ -50,7 +50,7 @@ class Call:
             self.attach_options = {**self.scene.settings, "record": log_folder and str(log_folder)}
 
         self._now = self._hang_up = 0
-        self._replying = False
+        self._agent_has_spoken = False
         self._microphone = np.zeros(2 * LONGEST, np.float32)
         self._recording = Recording(
             reply=speech.speak(self.scene.reply),
@@ -79,7 +79,7 @@ class Call:
 
     def transcribe(self, audio: Samples) -> str:
         self._stay(self.take.stt_delay + WAIT_AFTER_CALLER)
-        if not self._replying:
+        if not self._agent_has_spoken:
             return speech.transcribe(audio)
         text = self.scene.written_as
         if text is None:
@@ -89,24 +89,32 @@ class Call:
 
     def respond(self, turns: list[str]) -> str:
         self._recording.turns = turns[1:] if self.scene.ask else turns
-        return self.scene.answer if self._recording.turns else self.scene.reply
+        if self._recording.turns:
+            return self.scene.answer
+        return self.scene.greeting if self._is_greeting else self.scene.reply
 
     speak = staticmethod(speech.speak)
+
+    @property
+    def _is_greeting(self):
+        return self._now < self.scene.reply_at * RATE - 2 * FRAME
 
     def _hear(self, sound, start):
         if not sound.any():
             return
         self._stay(WAIT_AFTER_AGENT)
-        self._recording.played[start : start + len(sound)] = sound
+        if not self._is_greeting:
+            self._recording.played[start : start + len(sound)] = sound
         if echo := self.scene.echo:
             self._mix(sound * 10 ** (echo.gain_db / 20), start + round(echo.delay * RATE))
-        if not self._replying:
-            self._replying = True
-            self._plan_overlap(reply_start=start)
+        if not self._agent_has_spoken:
+            self._agent_has_spoken = True
+            self._plan_overlap(first_sound=start)
 
-    def _plan_overlap(self, reply_start):
+    def _plan_overlap(self, first_sound):
         overlap, at = self.scene.overlap, round(self.scene.at * RATE)
-        onset = reply_start + at + (speech.audible(self._recording.reply).stop if at < 0 else 0)
+        length = speech.audible(speech.speak(self.scene.greeting or self.scene.reply)).stop
+        onset = first_sound + at + (length if at < 0 else 0)
         if isinstance(overlap, Clip):
             audio, lead = speech.read_clip(overlap.path), round(overlap.onset * RATE)
             self._say(audio, onset - lead)
@@ -116,7 +124,7 @@ class Call:
             self._say(audio, onset)
             self._recording.overlap = slice(onset, onset + len(audio))
         else:
-            self._recording.overlap = slice(reply_start, reply_start)
+            self._recording.overlap = slice(first_sound, first_sound)
 
     def _say(self, audio, start):
         self._mix(audio, start)

@@ -37,16 +37,13 @@ def words_of(*texts):
 def listen(recording):
     onset, caller_done = recording.overlap.start, recording.overlap.stop
     reply_frames, answer_frames, reached = _sort_frames(recording)
-    if not reply_frames:
-        raise RuntimeError("the agent never replied, so the scene shows nothing")
-
     runs = _runs(reply_frames)
     cut = reached < np.flatnonzero(np.abs(recording.reply) > QUIET)[-1] - ALMOST_ALL
     stops = [max(0, end - onset) for _, end in (runs if cut else runs[:-1])]
     answers = [start - onset for start, _ in _runs(answer_frames) if start >= caller_done]
     return Outcome(
         ending="cut" if cut else "full",
-        pauses=len(runs) - 1,
+        pauses=max(0, len(runs) - 1),
         silent_after=stops[0] / RATE if stops else None,
         talked_over=sum(at >= onset for at in reply_frames) * FRAME / RATE,
         answered_after=answers[0] / RATE if answers else None,

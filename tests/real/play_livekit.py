@@ -66,7 +66,7 @@ class LateWhisperSTT(WhisperSTT):
         return event
 
 
-async def converse(call, session, agent):
+async def converse(call, session, agent, cues=()):
     """Puts the call's caller on the line to any session."""
     source, microphone = Source(), Microphone()
     loudspeaker = Loudspeaker(source)
@@ -76,6 +76,8 @@ async def converse(call, session, agent):
     async with utils.http_context.open():  # a job would provide this
         await loudspeaker.start()
         await session.start(agent, record=False)
+        for cue in cues:
+            asyncio.get_running_loop().call_later(cue, session.generate_reply)
         async for _ in virtual_time.every(FRAME / RATE):
             if call.over:
                 break
@@ -84,11 +86,6 @@ async def converse(call, session, agent):
         await session.aclose()
         await loudspeaker.aclose()
     assert not errors, errors
-
-
-class Greeter(Agent):
-    async def on_enter(self):
-        self.session.generate_reply()
 
 
 async def _play(call):
@@ -101,7 +98,7 @@ async def _play(call):
     )
     if call.attach_options is not None:
         attach(session, **call.attach_options)
-    await converse(call, session, (Agent if call.scene.ask else Greeter)(instructions=""))
+    await converse(call, session, Agent(instructions=""), call.scene.cues)
 
 
 def play(call):

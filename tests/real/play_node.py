@@ -30,7 +30,7 @@ def _brief(call):
         "rate": RATE,
         "frame": FRAME,
         "sttDelayMs": call.take.stt_delay * 1000,
-        "agentOpens": not call.scene.ask,
+        "cuesMs": [cue * 1000 for cue in call.scene.cues],
         "interruption": {"minWords": 2} if call.take.variant == "min_words=2" else {},
         "attach": options and {to_camel(k): v for k, v in options.items() if v is not None},
     }

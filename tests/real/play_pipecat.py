@@ -124,6 +124,11 @@ def build_pipeline(call, microphone, loudspeaker):
     return Pipeline([part for part in parts if part])
 
 
+async def _cue(worker, at):
+    await asyncio.sleep(at)
+    await worker.queue_frame(frames.LLMRunFrame())
+
+
 async def _play(call):
     microphone, loudspeaker = Microphone(TRANSPORT), Loudspeaker()
     worker = PipelineWorker(
@@ -141,15 +146,14 @@ async def _play(call):
     await runner.add_workers(worker)
     running = asyncio.create_task(runner.run())
     await started.wait()
-    if not call.scene.ask:
-        await worker.queue_frame(frames.LLMRunFrame())
+    cues = [asyncio.create_task(_cue(worker, at)) for at in call.scene.cues]
     async for _ in virtual_time.every(FRAME / RATE):
         if call.over:
             break
         heard = call.exchange(loudspeaker.queue.take_frame())
         await microphone.push_audio_frame(frames.InputAudioRawFrame(heard, RATE, 1))
     await worker.cancel()
-    await running
+    await asyncio.gather(running, *cues)
     assert not errors, errors
 
 

@@ -1,4 +1,4 @@
-"""Plays takes, on every core. Stock takes do not depend on bargein, so they are kept."""
+"""Plays takes, side by side. Stock takes do not depend on bargein, so they are kept."""
 
 import functools
 import gc
@@ -20,6 +20,7 @@ from .scenes import Clip
 
 RUNNERS = {"livekit-python": "play_livekit", "livekit-node": "play_node", "pipecat": "play_pipecat"}
 LOGS = FOLDER / "logs"
+MOST_WORKERS = 4  # each loads every model, and takes over 1 GB
 # The files that can change what a stock take sounds like.
 SOURCES = [
     "examples/local/models.py",
@@ -45,7 +46,8 @@ def play_all(takes, *, keep_logs):
     """The recording of each take, in order."""
     stay_offline()
     play = functools.partial(_play, keep_logs=keep_logs)
-    with ProcessPoolExecutor(initializer=_log_only_errors) as pool:
+    workers = min(os.cpu_count() or 1, MOST_WORKERS)
+    with ProcessPoolExecutor(workers, initializer=_log_only_errors) as pool:
         yield from tqdm(pool.map(play, takes), total=len(takes), leave=False, disable=None)
 
 
@@ -77,6 +79,8 @@ def _record(call):
     take = call.take
     try:
         _runner(take.framework).play(call)
+        if not call.recording.played.any():
+            raise RuntimeError("the agent never replied, so the scene shows nothing")
     except Exception as error:
         error.add_note(f"in {take.scene.name}, {take.framework}, {take.variant}")
         raise
@@ -86,7 +90,8 @@ def _record(call):
 def _fingerprint(take):
     scene = take.scene
     clip = scene.overlap.path.read_bytes() if isinstance(scene.overlap, Clip) else None
-    script = scene.model_dump_json(exclude={"expect", "settings", "short_set", "stt_delays"})
+    unheard = {"name", "kind", "expect", "settings", "short_set", "stt_delays", "frameworks"}
+    script = scene.model_dump_json(exclude=unheard)
     return _rig_fingerprint(), script, clip, take.framework, take.stt_delay, take.variant
 
 

@@ -73,12 +73,14 @@ def totals_table(rows):
 
 def _totals(kind, outcomes):
     cut = sum(outcome.ending == "cut" for outcome in outcomes)
+    delivered = sum(bool(outcome.turns) for outcome in outcomes)
     if kind != "objection":
         paused = sum(outcome.ending == "full" and outcome.pauses > 0 for outcome in outcomes)
-        return {"paused, then went on": paused, "cut off": cut}
+        return {"cut off": cut, "paused, then went on": paused, "reached the LLM": delivered}
     times = [outcome.silent_after for outcome in outcomes if outcome.silent_after is not None]
     return {
         "caught (cut off)": cut,
+        "reached the LLM": delivered,
         "median time to silence": f"{statistics.median(times):.2f} s" if times else "none",
         "slowest": f"{max(times):.2f} s" if times else "none",
     }

@@ -12,6 +12,7 @@ FRAMEWORKS = ("livekit-python", "livekit-node", "pipecat")
 CLIP_KINDS = {
     "backchannel": "backchannel",
     "interruption": "objection",
+    "noise": "noise",
     "B": "backchannel",
     "W": "objection",
     "N": "noise",
@@ -52,8 +53,10 @@ class Scene(Strict):
         "Your parcel left our warehouse this morning, and the courier expects to bring it "
         "to your home address on Monday, some time between nine and two in the afternoon."
     )
+    greeting: str = ""  # with one, the agent says it first, and starts the reply at `reply_at`
+    reply_at: float = 0
     overlap: str | Clip = ""  # "[2.2]" in the text is a silence of that length
-    at: float = 3.5  # from the start of the reply or, if negative, from its end
+    at: float = 3.5  # from the start of what the agent says first or, if negative, from its end
     echo: Echo | None = None
     written_as: str | None = None  # replaces Whisper's text of the overlap, to repeat a slip
     answer: str = "All right, I will make a note of that for the driver."  # to any further turn
@@ -63,6 +66,11 @@ class Scene(Strict):
     short_set: bool = False
     expect: Expectation = Expectation()
 
+    @property
+    def cues(self):
+        """When the agent is told to speak, unasked."""
+        return [] if self.ask else sorted({0, self.reply_at})
+
 
 def written_scenes():
     tables = tomllib.loads(Path(__file__).with_name("scenes.toml").read_text("utf-8"))
@@ -71,17 +79,25 @@ def written_scenes():
 
 def clip_scenes(folder, label=None):
     """A scene for each clip in the folder's index, or for those with one label."""
-    if (folder / "manifest.jsonl").exists():
-        rows = map(json.loads, (folder / "manifest.jsonl").read_text("utf-8").splitlines())
-    else:
-        lines = (folder / "labels.tsv").read_text("utf-8").splitlines()
-        rows = ({**row, "label": row["class"]} for row in csv.DictReader(lines, delimiter="\t"))
-    return [
-        Scene(
-            name=Path(row["file"]).stem,
-            kind=CLIP_KINDS[row["label"]],
-            overlap=Clip(path=folder / row["file"], onset=float(row["onset_ms"]) / 1000),
-        )
-        for row in rows
-        if label in (None, row["label"])
-    ]
+    return [_clip_scene(folder, row) for row in _index(folder) if label in (None, row.get("label"))]
+
+
+def _index(folder):
+    if (manifest := folder / "manifest.jsonl").exists():
+        return map(json.loads, filter(str.strip, manifest.read_text("utf-8").splitlines()))
+    if (table := folder / "labels.tsv").exists():
+        rows = csv.DictReader(table.read_text("utf-8").splitlines(), delimiter="\t")
+        return ({"label": row.get("class"), **row} for row in rows)
+    raise ValueError(f"{folder} has neither manifest.jsonl nor labels.tsv")
+
+
+def _clip_scene(folder, row):
+    if missing := [field for field in ("file", "label", "onset_ms") if row.get(field) is None]:
+        raise ValueError(f"a clip in {folder} has no {' or '.join(missing)}: {row}")
+    path = folder / row["file"]
+    if not path.is_file():
+        raise ValueError(f"{path} is in the index, but is not there")
+    if row["label"] not in CLIP_KINDS:
+        raise ValueError(f"{path} is labelled {row['label']!r}, not one of {', '.join(CLIP_KINDS)}")
+    clip = Clip(path=path, onset=float(row["onset_ms"]) / 1000)
+    return Scene(name=path.stem, kind=CLIP_KINDS[row["label"]], overlap=clip)

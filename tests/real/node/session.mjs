@@ -1,6 +1,6 @@
 // Plays one call through a LiveKit session.
 import assert from 'node:assert';
-import { voice } from '@livekit/agents';
+import { VADEventType, VADStream, voice } from '@livekit/agents';
 import { AudioFrame } from '@livekit/rtc-node';
 import { attach } from 'bargein/livekit';
 import { exchange } from './call.mjs';
@@ -8,7 +8,17 @@ import { Loudspeaker, Microphone, Source } from './devices.mjs';
 import { LateWhisperSTT, PiperTTS, ScriptedLLM, turnDetector } from './plugins.mjs';
 import { sleep } from './virtual_time.mjs';
 
-export async function play({ rate, frame, sttDelayMs, agentOpens, interruption, attach: options }) {
+// LiveKit's VAD for Node reuses the buffer that it has just handed to the STT, so an utterance's
+// last half second also stands at its start, and "No." is heard as "Oh, no.". With a copy, Whisper
+// hears what it does in Python, and the two adapters can be compared. Stock gets the copy too.
+const { sendVADEvent } = VADStream.prototype;
+VADStream.prototype.sendVADEvent = function (event) {
+  if (event.type !== VADEventType.END_OF_SPEECH) return sendVADEvent.call(this, event);
+  const copy = ({ data, sampleRate }) => new AudioFrame(data.slice(), sampleRate, 1, data.length);
+  return sendVADEvent.call(this, { ...event, frames: event.frames.map(copy) });
+};
+
+export async function play({ rate, frame, sttDelayMs, cuesMs, interruption, attach: options }) {
   const session = new voice.AgentSession({
     stt: new LateWhisperSTT(sttDelayMs),
     llm: new ScriptedLLM(),
@@ -22,7 +32,7 @@ export async function play({ rate, frame, sttDelayMs, agentOpens, interruption, 
   if (options) attach(session, options);
 
   await session.start({ agent: new voice.Agent({ instructions: '' }), record: false });
-  if (agentOpens) session.generateReply();
+  for (const ms of cuesMs) setTimeout(() => session.generateReply(), ms);
   for (;;) {
     await sleep((frame * 1000) / rate);
     const heard = exchange(source.take(frame));

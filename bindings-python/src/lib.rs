@@ -12,7 +12,9 @@ mod settings;
 
 #[pyo3::pymodule]
 mod _native {
+    use bargein_host::flush_logs;
     use pyo3::prelude::*;
+    use pyo3::types::PyCFunction;
     use tracing::level_filters::LevelFilter;
 
     #[pymodule_export]
@@ -24,6 +26,9 @@ mod _native {
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
         // Decisions are rare enough to collect them all, so `logging` can change levels at any time.
         bargein_host::logs::capture(LevelFilter::DEBUG);
+        // After an uncaught KeyboardInterrupt, Python ends by a signal, which skips C's exit hooks.
+        let flush = PyCFunction::new_closure(module.py(), None, None, |_, _| flush_logs())?;
+        module.py().import("atexit")?.call_method1("register", (flush,))?;
         module.add("__version__", env!("CARGO_PKG_VERSION"))
     }
 }

@@ -4,8 +4,7 @@ use std::cell::Cell;
 use std::ffi::{c_char, c_void};
 
 use bargein::Error;
-use bargein_host::logs;
-use parking_lot::Mutex;
+use bargein_host::{Lock, logs};
 use tracing::Level;
 use tracing::level_filters::LevelFilter;
 
@@ -47,8 +46,8 @@ struct Listener {
 // SAFETY: the context is never read here, and the host is told that any thread may get it.
 unsafe impl Send for Listener {}
 
-static LISTENER: Mutex<Listener> =
-    Mutex::new(Listener { callback: None, context: std::ptr::null_mut() });
+static LISTENER: Lock<Listener> =
+    Lock::new(Listener { callback: None, context: std::ptr::null_mut() });
 
 thread_local! {
     static IS_DELIVERING: Cell<bool> = const { Cell::new(false) };
@@ -78,7 +77,7 @@ pub unsafe extern "C" fn bargein_set_log_callback(
                 ));
             }
         };
-        let mut listener = LISTENER.lock();
+        let mut listener = LISTENER.lock()?;
         *listener = Listener { callback, context };
         logs::capture(filter);
         Ok(())
@@ -102,7 +101,9 @@ fn deliver_pending() {
     }
     for record in records {
         // Read for each line, since the callback may replace itself.
-        let Listener { callback, context } = *LISTENER.lock();
+        let Ok(Listener { callback, context }) = LISTENER.lock().map(|listener| *listener) else {
+            break;
+        };
         let level = LEVELS.iter().find(|(_, level)| *level == record.level);
         if let (Some(callback), Some(&(level, _))) = (callback, level) {
             unsafe { callback(context, level, c_string(record.text).as_ptr()) };

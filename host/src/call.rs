@@ -1,9 +1,8 @@
 use std::path::{Path, PathBuf};
 
 use bargein::{ActionBuffer, Engine, Event, InterruptionStream, Result, SettingValue, Settings};
-use parking_lot::Mutex;
 
-use crate::{Recorder, changed, guard};
+use crate::{Lock, Recorder, changed, guard};
 
 /// Where and what to record.
 #[derive(Debug, Clone, Copy)]
@@ -19,7 +18,7 @@ pub struct Recording<'a> {
 /// Actions are copied out, so the lock is never held while the host's code runs.
 #[derive(Debug)]
 pub struct Call {
-    decider: Mutex<Decider>,
+    decider: Lock<Decider>,
     log_path: Option<PathBuf>,
 }
 
@@ -40,14 +39,14 @@ impl Call {
                 })
                 .transpose()?;
             let log_path = recorder.as_ref().map(|recorder| recorder.path().to_owned());
-            Ok(Self { decider: Mutex::new(Decider::Engine(engine, recorder)), log_path })
+            Ok(Self { decider: Lock::new(Decider::Engine(engine, recorder)), log_path })
         })
     }
 
     /// A call followed by an [`InterruptionStream`].
     pub fn stream(settings: Settings) -> Result<Self> {
         let stream = guard(|| InterruptionStream::new(settings))?;
-        Ok(Self { decider: Mutex::new(Decider::Stream(Box::new(stream))), log_path: None })
+        Ok(Self { decider: Lock::new(Decider::Stream(Box::new(stream))), log_path: None })
     }
 
     /// Takes an event, and on success replaces the contents of `actions`.
@@ -56,9 +55,9 @@ impl Call {
     #[inline]
     pub fn handle(&self, t: f64, event: Event, actions: &mut ActionBuffer) -> Result<()> {
         guard(|| {
-            self.decider.lock().handle(t, event, actions)?;
+            self.decider.lock()?.handle(t, event, actions)?;
             if matches!(event, Event::Close) {
-                self.finish_log();
+                self.finish_log()?;
             }
             Ok(())
         })
@@ -72,7 +71,7 @@ impl Call {
         actions: &mut ActionBuffer,
     ) -> Result<()> {
         guard(|| {
-            let mut decider = self.decider.lock();
+            let mut decider = self.decider.lock()?;
             let settings = changed(decider.settings().clone(), changes)?;
             decider.handle(t, Event::Configure(&settings), actions)
         })
@@ -80,7 +79,7 @@ impl Call {
 
     /// When to send a tick, if nothing else happens first.
     pub fn next_deadline(&self) -> Option<f64> {
-        match &*self.decider.lock() {
+        match &*self.decider.lock().ok()? {
             Decider::Engine(engine, _) => engine.next_deadline(),
             Decider::Stream(stream) => stream.next_deadline(),
         }
@@ -88,7 +87,7 @@ impl Call {
 
     /// The settings in force.
     pub fn settings(&self) -> Settings {
-        self.decider.lock().settings().clone()
+        self.decider.lock().map(|decider| decider.settings().clone()).unwrap_or_default()
     }
 
     /// The call log, if the call is recorded.
@@ -96,14 +95,15 @@ impl Call {
         self.log_path.as_deref()
     }
 
-    fn finish_log(&self) {
-        let recorder = match &mut *self.decider.lock() {
+    fn finish_log(&self) -> Result<()> {
+        let recorder = match &mut *self.decider.lock()? {
             Decider::Engine(_, recorder) => recorder.take(),
             Decider::Stream(_) => None,
         };
         if let Some(recorder) = recorder {
             recorder.finish();
         }
+        Ok(())
     }
 }
 

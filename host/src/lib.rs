@@ -3,7 +3,9 @@
 
 mod call;
 mod link;
+mod lock;
 pub mod logs;
+mod process;
 mod record;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -12,7 +14,8 @@ use bargein::{Error, Result, SettingValue, Settings};
 
 pub use crate::call::{Call, Recording};
 pub use crate::link::{Command, Link};
-pub use crate::record::Recorder;
+pub use crate::lock::Lock;
+pub use crate::record::{Recorder, flush_logs};
 
 /// Runs `work`, and turns a panic into [`Error::Internal`].
 #[inline]

@@ -2,20 +2,19 @@ use bargein::gateway::{
     AudioMessage, DownReason, Gateway, GatewayAction, GatewayActions, GatewayEvent,
 };
 use bargein::{Result, SettingValue, Settings};
-use parking_lot::Mutex;
 
-use crate::{changed, guard};
+use crate::{Lock, changed, guard};
 
 /// A [`Gateway`] that any thread may use.
 ///
 /// Each `copy` runs under the lock, so it must not run the host's code.
 #[derive(Debug)]
-pub struct Link(Mutex<Gateway>);
+pub struct Link(Lock<Gateway>);
 
 impl Link {
     /// A link that connects at its first event.
     pub fn new(settings: Settings) -> Result<Self> {
-        guard(|| Gateway::new(settings)).map(|gateway| Self(Mutex::new(gateway)))
+        guard(|| Gateway::new(settings)).map(|gateway| Self(Lock::new(gateway)))
     }
 
     /// Takes an event, and returns what `copy` makes of the actions.
@@ -25,7 +24,7 @@ impl Link {
         event: GatewayEvent,
         copy: impl FnOnce(GatewayActions) -> T,
     ) -> Result<T> {
-        guard(|| self.0.lock().handle(t, event).map(copy))
+        guard(|| self.0.lock()?.handle(t, event).map(copy))
     }
 
     /// Changes some settings and keeps the rest, as one step.
@@ -36,7 +35,7 @@ impl Link {
         copy: impl FnOnce(GatewayActions) -> T,
     ) -> Result<T> {
         guard(|| {
-            let mut gateway = self.0.lock();
+            let mut gateway = self.0.lock()?;
             let settings = changed(gateway.settings().clone(), changes)?;
             gateway.handle(t, GatewayEvent::Configure(&settings)).map(copy)
         })
@@ -44,7 +43,7 @@ impl Link {
 
     /// When to send a tick, if nothing else happens first.
     pub fn next_deadline(&self) -> Option<f64> {
-        self.0.lock().next_deadline()
+        self.0.lock().ok()?.next_deadline()
     }
 }
 

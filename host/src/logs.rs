@@ -4,8 +4,8 @@
 use std::cell::RefCell;
 use std::fmt::{self, Write};
 use std::sync::Once;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use parking_lot::RwLock;
 use tracing::field::Field;
 use tracing::level_filters::LevelFilter;
 use tracing::{Event, Level, Metadata, Subscriber, span};
@@ -13,7 +13,17 @@ use tracing::{Event, Level, Metadata, Subscriber, span};
 /// More than one call produces. It bounds a thread whose records nobody takes.
 const MAX_PENDING: usize = 256;
 
-static MAX_LEVEL: RwLock<LevelFilter> = RwLock::new(LevelFilter::OFF);
+const FILTERS: [LevelFilter; 6] = [
+    LevelFilter::OFF,
+    LevelFilter::ERROR,
+    LevelFilter::WARN,
+    LevelFilter::INFO,
+    LevelFilter::DEBUG,
+    LevelFilter::TRACE,
+];
+
+/// A place in [`FILTERS`]. A lock here could be left held by a fork.
+static MAX_LEVEL: AtomicUsize = AtomicUsize::new(0);
 
 thread_local! {
     static PENDING: RefCell<Vec<Record>> = const { RefCell::new(Vec::new()) };
@@ -31,7 +41,7 @@ pub struct Record {
 /// Collects events up to this level from now on, unless the process has a subscriber of its own.
 pub fn capture(max_level: LevelFilter) {
     static INSTALL: Once = Once::new();
-    *MAX_LEVEL.write() = max_level;
+    MAX_LEVEL.store(FILTERS.partition_point(|&filter| filter < max_level), Ordering::Relaxed);
     INSTALL.call_once(|| drop(tracing::subscriber::set_global_default(Collector)));
     tracing::callsite::rebuild_interest_cache();
 }
@@ -48,15 +58,19 @@ pub fn take() -> Vec<Record> {
     PENDING.try_with(RefCell::take).unwrap_or_default()
 }
 
+fn max_level() -> LevelFilter {
+    FILTERS[MAX_LEVEL.load(Ordering::Relaxed)]
+}
+
 struct Collector;
 
 impl Subscriber for Collector {
     fn enabled(&self, metadata: &Metadata) -> bool {
-        metadata.is_event() && *metadata.level() <= *MAX_LEVEL.read()
+        metadata.is_event() && *metadata.level() <= max_level()
     }
 
     fn max_level_hint(&self) -> Option<LevelFilter> {
-        Some(*MAX_LEVEL.read())
+        Some(max_level())
     }
 
     fn event(&self, event: &Event) {

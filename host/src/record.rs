@@ -1,7 +1,9 @@
-//! Writes a call's log while the call goes on. The call's thread only fills a buffer; a thread of the
-//! recorder's own empties it.
+//! Writes a call's log while the call goes on. The call's thread only fills a buffer; a thread that
+//! all calls share empties it.
 
+mod disk;
 mod files;
+mod log_file;
 mod queue;
 mod wav;
 
@@ -14,22 +16,31 @@ use bargein::audio::Resampler;
 use bargein::log::{Header, Writer};
 use bargein::{Error, Event, Result, Settings, VadSource};
 
+pub use self::disk::flush_logs;
+use self::disk::{Disk, PATIENCE};
 use self::files::NewFiles;
+use self::log_file::LogFile;
 use self::queue::Queue;
 use self::wav::Wav;
+use crate::process::Uninherited;
 
 /// Records one call as a call log, which replays to the very same actions.
 ///
-/// If the disk fills or falls far behind, the log stops there, with one `tracing` warning, and the
-/// call goes on. A log never has a gap.
+/// If the disk fills or falls far behind, or the log is removed, the log stops there, with one
+/// `tracing` warning, and the call goes on. A log never has a gap. After a fork, it is the parent's.
 pub struct Recorder {
     path: PathBuf,
     writer: Writer,
     resampler: Option<Resampler>,
     /// The time of the first event, where the audio file starts.
     start: Option<f64>,
-    queue: Arc<Queue>,
+    outlet: Uninherited<Outlet>,
     has_stopped: bool,
+}
+
+struct Outlet {
+    queue: Arc<Queue>,
+    disk: Arc<Disk>,
 }
 
 impl Recorder {
@@ -38,7 +49,8 @@ impl Recorder {
     pub fn create(folder: &Path, settings: &Settings, with_audio: bool) -> Result<Self> {
         let create = || {
             let mut files = NewFiles::in_folder(folder)?;
-            let (path, log) = files.create("jsonl")?;
+            let (path, file) = files.create("jsonl")?;
+            let log = LogFile { path: path.clone(), file };
             let mut header = Header::new(as_replayed(settings));
             header.recorded_by = Some(env!("CARGO_PKG_VERSION").into());
             let mut wav = None;
@@ -46,7 +58,7 @@ impl Recorder {
                 header.playback = Some(files.name("wav"));
                 wav = Some(Wav::new(files.create("wav")?.1)?);
             }
-            let recorder = Self::start(path, &header, log, wav)?;
+            let recorder = Self::start(path, &header, log.device()?, log, wav)?;
             files.keep();
             Ok(recorder)
         };
@@ -58,6 +70,7 @@ impl Recorder {
     fn start(
         path: PathBuf,
         header: &Header,
+        device: u64,
         mut log: impl Write + Send + 'static,
         wav: Option<Wav>,
     ) -> io::Result<Self> {
@@ -65,8 +78,9 @@ impl Recorder {
         let writer = Writer::new(header, &mut first_line);
         log.write_all(&first_line)?;
         let resampler = wav.is_some().then(Resampler::new);
-        let queue = Queue::spawn(log, wav)?;
-        Ok(Self { path, writer, resampler, start: None, queue, has_stopped: false })
+        let queue = Arc::new(Queue::new(log, wav));
+        let outlet = Uninherited::new(Outlet { disk: Disk::serving(device, &queue)?, queue });
+        Ok(Self { path, writer, resampler, start: None, outlet, has_stopped: false })
     }
 
     /// Adds an event, as [`Engine::handle_observed`](bargein::Engine::handle_observed) shows it. It
@@ -75,8 +89,11 @@ impl Recorder {
         if self.has_stopped {
             return;
         }
+        let Some(Outlet { queue, disk }) = self.outlet.get() else {
+            return self.leave_to_parent(event);
+        };
         let since_start = t - *self.start.get_or_insert(t);
-        let added = self.queue.add(|batch| {
+        let added = queue.add(|batch| {
             match event {
                 Event::Configure(settings) => {
                     let settings = as_replayed(settings);
@@ -88,7 +105,11 @@ impl Recorder {
                 batch.audio.add(since_start, frame, resampler);
             }
         });
-        self.warn_if_stopped(added);
+        match added {
+            Ok(false) => {}
+            Ok(true) => disk.hurry(queue),
+            Err(cause) => self.stop(&cause),
+        }
     }
 
     /// Where the log is.
@@ -99,18 +120,35 @@ impl Recorder {
     /// Waits, for a second at most, until all is written. Dropping the recorder does the same.
     pub fn finish(self) {}
 
-    fn warn_if_stopped(&mut self, outcome: Result<(), String>) {
-        if let (Err(cause), false) = (outcome, self.has_stopped) {
-            self.has_stopped = true;
-            tracing::warn!("the call log {} stops early: {cause}", self.path.display());
+    #[cold]
+    fn stop(&mut self, cause: &str) {
+        self.has_stopped = true;
+        tracing::warn!("the call log {} stops early: {cause}", self.path.display());
+    }
+
+    /// A child that only tidies up what it inherited loses nothing, and is not warned.
+    #[cold]
+    fn leave_to_parent(&mut self, event: &Event) {
+        self.has_stopped = true;
+        if !matches!(event, Event::Close) {
+            let path = self.path.display();
+            tracing::warn!(
+                "the call log {path} is left to the process that this one was forked from"
+            );
         }
     }
 }
 
 impl Drop for Recorder {
     fn drop(&mut self) {
-        let outcome = self.queue.close();
-        self.warn_if_stopped(outcome);
+        let Some(Outlet { queue, disk }) = self.outlet.get() else { return };
+        queue.close();
+        disk.hurry(queue);
+        if !self.has_stopped
+            && let Err(cause) = queue.outcome_within(PATIENCE)
+        {
+            self.stop(&cause);
+        }
     }
 }
 

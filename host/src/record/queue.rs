@@ -1,21 +1,17 @@
-//! The bounded buffer between the call and the disk, and the thread that empties it.
+//! The bounded buffer between one call and its files.
 
 use std::io::{self, Write};
-use std::sync::Arc;
+use std::mem;
+use std::sync::{Condvar, Mutex};
 use std::time::Duration;
-use std::{mem, thread};
-
-use parking_lot::{Condvar, Mutex};
 
 use super::wav::{Runs, Wav};
+use crate::lock::unpoisoned;
 
-/// About what a crash of the process can lose.
-const WRITE_EVERY: Duration = Duration::from_millis(250);
-/// A call that runs faster than real time is written sooner.
-const WRITE_AT_BYTES: usize = 64 << 10;
+/// A call that runs faster than real time is written out of turn, when this much is waiting.
+const HURRY_AT_BYTES: usize = 64 << 10;
 /// Minutes of a call with its audio. With more than this waiting, the disk is given up on.
 const MAX_BYTES: usize = 8 << 20;
-const CLOSE_WITHIN: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub(super) struct Batch {
@@ -29,84 +25,100 @@ impl Batch {
     }
 }
 
-/// The lock is never held while the disk is.
-#[derive(Default)]
+/// The call adds to it, and the thread of its [`Disk`](super::disk::Disk) writes it out.
 pub(super) struct Queue {
+    /// Never locked while the disk is at work.
     state: Mutex<State>,
-    changed: Condvar,
+    ended: Condvar,
+    /// Only the disk's thread locks these. They are closed when the log ends.
+    files: Mutex<Option<Files>>,
 }
 
 #[derive(Default)]
 struct State {
     waiting: Batch,
     is_closed: bool,
-    /// How the thread ended.
+    /// How the log ended.
     outcome: Option<Result<(), String>>,
 }
 
+struct Files {
+    log: Box<dyn Write + Send>,
+    wav: Option<Wav>,
+    /// Traded for the waiting batch, so that neither is allocated again.
+    spare: Batch,
+}
+
 impl Queue {
-    pub fn spawn(log: impl Write + Send + 'static, wav: Option<Wav>) -> io::Result<Arc<Self>> {
-        let queue = Arc::new(Self::default());
-        let shared = Arc::clone(&queue);
-        thread::Builder::new().name("bargein-record".into()).spawn(move || {
-            let outcome = shared.write_until_closed(log, wav);
-            shared.state.lock().outcome = Some(outcome.map_err(|error| error.to_string()));
-            shared.changed.notify_all();
-        })?;
-        Ok(queue)
+    pub fn new(log: impl Write + Send + 'static, wav: Option<Wav>) -> Self {
+        let files = Files { log: Box::new(log), wav, spare: Batch::default() };
+        Self { state: Mutex::default(), ended: Condvar::new(), files: Mutex::new(Some(files)) }
     }
 
-    /// Lets `fill` add to what is waiting, or says why the log has stopped.
-    pub fn add(&self, fill: impl FnOnce(&mut Batch)) -> Result<(), String> {
-        let mut state = self.state.lock();
-        if let Some(outcome) = &state.outcome {
-            return outcome.clone();
+    /// Lets `fill` add to what is waiting, and says whether that has just made it worth a write out
+    /// of turn. An error says why the log has stopped.
+    pub fn add(&self, fill: impl FnOnce(&mut Batch)) -> Result<bool, String> {
+        let mut state = unpoisoned(self.state.lock());
+        if let Some(Err(cause)) = &state.outcome {
+            return Err(cause.clone());
         }
-        if state.waiting.bytes() > MAX_BYTES {
+        let before = state.waiting.bytes();
+        if before > MAX_BYTES {
             state.is_closed = true;
             return Err("the disk is not keeping up".into());
         }
         fill(&mut state.waiting);
-        if state.waiting.bytes() >= WRITE_AT_BYTES {
-            self.changed.notify_all();
-        }
-        Ok(())
+        Ok(before < HURRY_AT_BYTES && state.waiting.bytes() >= HURRY_AT_BYTES)
     }
 
-    /// Waits for the thread to write what is left. On a stuck disk, the thread is left to it.
-    pub fn close(&self) -> Result<(), String> {
-        let mut state = self.state.lock();
-        let was_given_up_on = mem::replace(&mut state.is_closed, true);
-        self.changed.notify_all();
-        if !was_given_up_on {
-            self.changed.wait_while_for(&mut state, |state| state.outcome.is_none(), CLOSE_WITHIN);
-        }
+    /// Makes the next write the last.
+    pub fn close(&self) {
+        unpoisoned(self.state.lock()).is_closed = true;
+    }
+
+    /// Waits for the log to end, and says how it did.
+    pub fn outcome_within(&self, patience: Duration) -> Result<(), String> {
+        let state = unpoisoned(self.state.lock());
+        let waited = self.ended.wait_timeout_while(state, patience, |s| s.outcome.is_none());
+        let (state, _) = unpoisoned(waited);
         state.outcome.clone().unwrap_or_else(|| Err("the disk is not answering".into()))
     }
 
-    fn write_until_closed(&self, mut log: impl Write, mut wav: Option<Wav>) -> io::Result<()> {
-        let mut batch = Batch::default();
-        loop {
-            let is_last = self.swap_when_due(&mut batch);
-            log.write_all(&batch.lines)?;
-            if let Some(wav) = &mut wav {
-                wav.write(&batch.audio)?;
-            }
-            if is_last {
-                return Ok(());
-            }
-            batch.lines.clear();
-            batch.audio.clear();
-        }
+    pub fn has_ended(&self) -> bool {
+        unpoisoned(self.state.lock()).outcome.is_some()
     }
 
-    /// Trades an empty batch for the waiting one, and says whether that is the last.
-    fn swap_when_due(&self, batch: &mut Batch) -> bool {
-        let mut state = self.state.lock();
-        let can_wait =
-            |state: &mut State| !state.is_closed && state.waiting.bytes() < WRITE_AT_BYTES;
-        self.changed.wait_while_for(&mut state, can_wait, WRITE_EVERY);
-        mem::swap(&mut state.waiting, batch);
-        state.is_closed
+    /// Writes what is waiting. It takes as long as the disk does.
+    pub fn write(&self) {
+        let mut open = unpoisoned(self.files.lock());
+        let Some(files) = open.as_mut() else { return };
+        let is_last = {
+            let mut state = unpoisoned(self.state.lock());
+            mem::swap(&mut state.waiting, &mut files.spare);
+            state.is_closed
+        };
+        let written = files.write_spare();
+        if is_last || written.is_err() {
+            *open = None;
+            unpoisoned(self.state.lock()).outcome = Some(written.map_err(|e| e.to_string()));
+            self.ended.notify_all();
+        }
+    }
+}
+
+impl Files {
+    fn write_spare(&mut self) -> io::Result<()> {
+        let Batch { lines, audio } = &mut self.spare;
+        if lines.is_empty() {
+            return Ok(());
+        }
+        self.log.write_all(lines)?;
+        self.log.flush()?;
+        if let Some(wav) = &mut self.wav {
+            wav.write(audio)?;
+        }
+        lines.clear();
+        audio.clear();
+        Ok(())
     }
 }

@@ -1,27 +1,27 @@
 //! Disks that fail. What needs only a sound one is in `tests/record.rs`.
 
-use std::sync::mpsc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, mpsc};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
 use bargein::log::Entry;
-use parking_lot::Mutex;
 use tracing::{Level, Metadata, span};
 
 use super::*;
 
 /// Takes the header, and then asks `on_write` about each write.
-struct Disk<F> {
+struct FakeDisk<F> {
     written: Arc<Mutex<Vec<u8>>>,
     on_write: F,
 }
 
-impl<F: FnMut() -> io::Result<()>> Write for Disk<F> {
+impl<F: FnMut() -> io::Result<()>> Write for FakeDisk<F> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if !self.written.lock().is_empty() {
+        if !self.written.lock().unwrap().is_empty() {
             (self.on_write)()?;
         }
-        self.written.lock().write(bytes)
+        self.written.lock().unwrap().write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -32,9 +32,11 @@ impl<F: FnMut() -> io::Result<()>> Write for Disk<F> {
 fn recorder(
     on_write: impl FnMut() -> io::Result<()> + Send + 'static,
 ) -> (Recorder, Arc<Mutex<Vec<u8>>>) {
-    let written = Arc::default();
-    let disk = Disk { written: Arc::clone(&written), on_write };
-    (Recorder::start("call.jsonl".into(), &Header::default(), disk, None).unwrap(), written)
+    static DEVICES: AtomicU64 = AtomicU64::new(0);
+    let (written, device) = (Arc::default(), DEVICES.fetch_add(1, Ordering::Relaxed));
+    let disk = FakeDisk { written: Arc::clone(&written), on_write };
+    let recorder = Recorder::start("call.jsonl".into(), &Header::default(), device, disk, None);
+    (recorder.unwrap(), written)
 }
 
 /// A disk that is stuck until the sender is dropped.
@@ -53,7 +55,7 @@ impl tracing::Subscriber for Warnings {
     }
     fn event(&self, event: &tracing::Event) {
         event.record(&mut |_: &tracing::field::Field, message: &dyn fmt::Debug| {
-            self.0.lock().push((thread::current().id(), format!("{message:?}")));
+            self.0.lock().unwrap().push((thread::current().id(), format!("{message:?}")));
         });
     }
     fn new_span(&self, _: &span::Attributes) -> span::Id {
@@ -75,7 +77,11 @@ fn warnings(call: impl FnOnce()) -> Vec<String> {
     let all = &ALL.0;
     call();
     let here = thread::current().id();
-    all.lock().extract_if(.., |(thread, _)| *thread == here).map(|(_, message)| message).collect()
+    all.lock()
+        .unwrap()
+        .extract_if(.., |(thread, _)| *thread == here)
+        .map(|(_, message)| message)
+        .collect()
 }
 
 #[test]
@@ -112,6 +118,19 @@ fn finishing_on_a_stuck_disk_takes_a_bounded_time() {
 }
 
 #[test]
+fn a_stuck_disk_holds_up_no_log_on_another_and_an_exit_only_briefly() {
+    let (mut on_stuck, _, stuck) = stuck_recorder();
+    let (mut on_sound, written) = recorder(|| Ok(()));
+    on_stuck.record(0.0, &Event::Tick);
+    on_sound.record(0.0, &Event::Tick);
+    let began = Instant::now();
+    flush_logs();
+    assert!(began.elapsed() < Duration::from_secs(5));
+    assert_eq!(written.lock().unwrap().split_inclusive(|&byte| byte == b'\n').count(), 2);
+    drop(stuck);
+}
+
+#[test]
 fn a_log_that_outran_a_stuck_disk_stops_and_has_no_gap() {
     let (mut recorder, written, stuck) = stuck_recorder();
     let text = "x".repeat(60_000);
@@ -126,7 +145,7 @@ fn a_log_that_outran_a_stuck_disk_stops_and_has_no_gap() {
     });
     assert_eq!(seen, ["the call log call.jsonl stops early: the disk is not keeping up"]);
 
-    let written = written.lock();
+    let written = written.lock().unwrap();
     let lines: Vec<_> = written.split_inclusive(|&byte| byte == b'\n').skip(1).collect();
     assert!((100..400).contains(&lines.len()));
     let last = Entry::parse(lines.last().unwrap(), &Settings::default()).unwrap();

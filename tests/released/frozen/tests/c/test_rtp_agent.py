@@ -1,0 +1,167 @@
+"""Phones the RTP example over loopback, in real time. The calls run side by side."""
+
+import random
+import re
+import socket
+import struct
+import subprocess
+import time
+import wave
+from array import array
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+
+import pytest
+
+FRAME = 160
+PROMPT = random.Random(1).randbytes(150 * FRAME)
+# It wraps in the first second.
+FIRST_TIMESTAMP = 2**32 - 40 * FRAME
+
+
+def mulaw(sample):
+    magnitude = min(abs(sample), 32635) + 132
+    segment = magnitude.bit_length() - 8
+    return ~((sample < 0) << 7 | segment << 4 | magnitude >> segment + 3 & 15) & 255
+
+
+def caller_audio(path):
+    """A function from a span of the example call, in seconds, to its caller as mu-law."""
+    with wave.open(str(path)) as call:
+        assert (call.getframerate(), call.getsampwidth()) == (8000, 2)
+        left = array("h", call.readframes(call.getnframes()))[::2]
+    return lambda start, end: bytes(map(mulaw, left[round(start * 8000) : round(end * 8000)]))
+
+
+def packet(number, payload, kind=0, source=7, dressed=False):
+    """`dressed` adds two contributing sources, an extension and padding, all loud if misread."""
+    timestamp = (FIRST_TIMESTAMP + number * FRAME) % 2**32
+    first = 0xB2 if dressed else 0x80
+    header = struct.pack("!BBHII", first, kind, number % 2**16, timestamp, source)
+    if not dressed:
+        return header + payload
+    extension = struct.pack("!HH", 0xBEDE, 40) + bytes(160)
+    return header + bytes(8) + extension + payload + bytes(199) + bytes([200])
+
+
+def stream(audio, **options):
+    """The packets to send in each 20 ms."""
+    frames = range(len(audio) // FRAME)
+    return [[packet(n, audio[n * FRAME : (n + 1) * FRAME], **options)] for n in frames]
+
+
+def rough(audio):
+    """The audio on a bad line, among other traffic, with nothing sent in silence."""
+    ticks = stream(audio, dressed=True)
+    for n, tick in enumerate(ticks):
+        if n and (n % 17 == 0 or set(audio[n * FRAME : (n + 1) * FRAME]) == {0xFF}):
+            tick.clear()
+        elif n % 5 == 0:
+            tick *= 2
+    for n in range(3, len(ticks) - 1, 7):
+        ticks[n], ticks[n + 1] = ticks[n + 1], ticks[n]
+    for n, tick in enumerate(ticks):
+        noise = random.Random(n).randbytes(FRAME)
+        whole = packet(n, noise, dressed=True)
+        tick += [packet(n, noise, kind=13), packet(n, noise, kind=200), b"", b"\0" + whole[1:]]
+        tick += [whole[:cut] for cut in (5, 12, 22, 100)]
+    return ticks
+
+
+@dataclass
+class Call:
+    actions: list
+    ending: str
+    packets: list
+
+    @property
+    def audio(self):
+        return b"".join(packet[12:] for packet in self.packets)
+
+
+def phone(program, prompt, ticks):
+    with (
+        subprocess.Popen([program, prompt, "0"], stdout=subprocess.PIPE, text=True) as agent,
+        socket.socket(type=socket.SOCK_DGRAM) as line,
+    ):
+        try:
+            port = re.fullmatch(r"listening on 127\.0\.0\.1 port (\d+)\n", agent.stdout.readline())
+            line.connect(("127.0.0.1", int(port[1])))
+            line.setblocking(False)
+            received, start = [], time.monotonic()
+            for n, tick in enumerate(ticks + [[]] * 1000):
+                time.sleep(max(0, start + n * 0.02 - time.monotonic()))
+                has_ended = agent.poll() is not None
+                with suppress(BlockingIOError, ConnectionRefusedError):
+                    while True:
+                        received.append(line.recv(2048))
+                if has_ended:
+                    break
+                with suppress(ConnectionRefusedError):
+                    for datagram in tick:
+                        line.send(datagram)
+            assert agent.poll() == 0
+        finally:
+            agent.kill()
+        *actions, ending = [text.split("ms  ")[1] for text in agent.stdout.read().splitlines()]
+    return Call(actions, ending, received)
+
+
+@pytest.fixture(scope="module")
+def calls(installed, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("rtp")
+    flags = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+    program = installed.build("examples/c/rtp_agent.c", folder, *flags)
+    prompt = folder / "prompt.ul"
+    prompt.write_bytes(PROMPT)
+    caller = caller_audio(installed.root / "examples/call.wav")
+    backchannel, throat, objection = caller(2, 4), caller(5, 7.5), caller(10.5, 15)
+    scripts = {
+        "backchannel": stream(backchannel),
+        "rough backchannel": rough(backchannel),
+        "throat": stream(throat),
+        "rough throat": rough(throat),
+        "objection": stream(objection),
+        "rough objection": rough(objection),
+        "new source": stream(caller(0, 0.5), source=9) + stream(objection),
+        "clock jump": stream(caller(0, 2))[-10:] + stream(objection),
+        "key": [*stream(caller(0, 0.5)), [packet(25, b"\x05\x0a\x00\xa0", kind=101)]],
+    }
+    with ThreadPoolExecutor(len(scripts)) as pool:
+        yield {name: pool.submit(phone, program, prompt, ticks) for name, ticks in scripts.items()}
+
+
+@pytest.mark.parametrize("name", ["backchannel", "rough backchannel"])
+def test_the_prompt_plays_through_a_backchannel(calls, name):
+    call = calls[name].result()
+    assert (call.actions, call.ending, call.audio) == ([], "prompt finished", PROMPT)
+
+
+@pytest.mark.parametrize("name", ["throat", "rough throat"])
+def test_a_false_interruption_pauses_the_prompt_and_loses_none_of_it(calls, name):
+    call = calls[name].result()
+    assert call.actions == ["pause (length)", "resume (false_interruption)"]
+    assert call.audio == PROMPT
+
+    _, kinds, numbers, times = zip(
+        *(struct.unpack("!BBHI", p[:8]) for p in call.packets), strict=True
+    )
+    assert numbers == tuple(range(len(numbers)))
+    first, resumed = [n for n, kind in enumerate(kinds) if kind == 0x80]
+    assert first == 0
+    assert times[resumed - 1] - times[0] == (resumed - 1) * FRAME
+    assert times[resumed] - times[resumed - 1] > 8000
+
+
+@pytest.mark.parametrize("name", ["objection", "rough objection", "new source", "clock jump"])
+def test_a_caller_who_goes_on_stops_the_prompt(calls, name):
+    call = calls[name].result()
+    assert call.actions == ["pause (length)", "interrupt (turn_commit)"]
+    assert call.ending == "the caller has the turn"
+    assert PROMPT.startswith(call.audio)
+    assert 40 * FRAME < len(call.audio) < 120 * FRAME
+
+
+def test_a_key_press_stops_the_prompt(calls):
+    assert calls["key"].result().actions == ["interrupt (turn_commit)"]

@@ -1,6 +1,7 @@
 use serde::Serialize;
 
-use crate::limits::{MAX_EXACT, MAX_HELD_TRANSCRIPTS};
+use crate::clock::Clock;
+use crate::limits::MAX_HELD_TRANSCRIPTS;
 use crate::named::named_enum;
 use crate::table::{Field, FieldInfo, Record, Row, Value, Values, record, table};
 use crate::{Reason, Result};
@@ -177,7 +178,9 @@ impl ActionBuffer {
 /// and one answered verdict, so one buffer of each is enough.
 #[derive(Debug)]
 pub(crate) struct Outbox {
+    /// In the steady time of `clock`. Actions leave in the host's.
     pub now: f64,
+    pub clock: Clock,
     queue: Vec<Action<'static>>,
 }
 
@@ -186,15 +189,22 @@ impl Outbox {
     const DECISIONS: usize = 16;
 
     pub fn for_engine() -> Self {
-        Self { now: 0.0, queue: Vec::with_capacity(MAX_HELD_TRANSCRIPTS + Self::DECISIONS) }
+        Self::with_capacity(MAX_HELD_TRANSCRIPTS + Self::DECISIONS)
     }
 
     pub fn for_stream() -> Self {
-        Self { now: 0.0, queue: Vec::with_capacity(Self::DECISIONS) }
+        Self::with_capacity(Self::DECISIONS)
     }
 
-    pub fn clear(&mut self) {
+    fn with_capacity(actions: usize) -> Self {
+        Self { now: 0.0, clock: Clock::default(), queue: Vec::with_capacity(actions) }
+    }
+
+    /// Starts a call that the host stamped `t`, and returns its steady time.
+    #[inline]
+    pub fn begin(&mut self, t: f64) -> f64 {
         self.queue.clear();
+        self.clock.read(t, self.now)
     }
 
     /// Moves the time on. An earlier time counts as the present one.
@@ -206,7 +216,7 @@ impl Outbox {
 
     /// The first of these times that is still to come, and that a host could pass in.
     pub fn earliest(&self, times: impl IntoIterator<Item = f64>) -> Option<f64> {
-        times.into_iter().filter(|&t| self.now < t && t < MAX_EXACT as f64).reduce(f64::min)
+        times.into_iter().filter(|&t| self.now < t && self.clock.can_reach(t)).reduce(f64::min)
     }
 
     pub fn push(&mut self, kind: ActionKind<'static>, reason: Reason) {
@@ -216,10 +226,13 @@ impl Outbox {
     pub fn push_about(
         &mut self,
         utterance: Option<u64>,
-        kind: ActionKind<'static>,
+        mut kind: ActionKind<'static>,
         reason: Reason,
     ) {
-        let (t, name, why) = (self.now, kind.name(), reason.description());
+        if let ActionKind::Verdict(Verdict { start_ms, end_ms, .. }) = &mut kind {
+            (*start_ms, *end_ms) = (self.clock.to_host(*start_ms), self.clock.to_host(*end_ms));
+        }
+        let (t, name, why) = (self.clock.to_host(self.now), kind.name(), reason.description());
         match kind {
             ActionKind::Classify { request, .. } => tracing::trace!(t, request, "{name}: {why}"),
             ActionKind::Verdict(Verdict { kind, .. }) => {

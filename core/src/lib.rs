@@ -42,6 +42,7 @@ mod action;
 pub mod audio;
 mod caller;
 mod classifier;
+mod clock;
 mod engine;
 mod error;
 mod event;

@@ -21,7 +21,7 @@ use self::disk::{Disk, PATIENCE};
 use self::files::NewFiles;
 use self::log_file::LogFile;
 use self::queue::Queue;
-use self::wav::Wav;
+use self::wav::{Placer, Wav};
 use crate::process::Uninherited;
 
 /// Records one call as a call log, which replays to the very same actions.
@@ -32,8 +32,7 @@ pub struct Recorder {
     path: PathBuf,
     writer: Writer,
     resampler: Option<Resampler>,
-    /// The time of the first event, where the audio file starts.
-    start: Option<f64>,
+    placer: Placer,
     outlet: Uninherited<Outlet>,
     has_stopped: bool,
 }
@@ -80,7 +79,7 @@ impl Recorder {
         let resampler = wav.is_some().then(Resampler::new);
         let queue = Arc::new(Queue::new(log, wav));
         let outlet = Uninherited::new(Outlet { disk: Disk::serving(device, &queue)?, queue });
-        Ok(Self { path, writer, resampler, start: None, outlet, has_stopped: false })
+        Ok(Self { path, writer, resampler, placer: Placer::default(), outlet, has_stopped: false })
     }
 
     /// Adds an event, as [`Engine::handle_observed`](bargein::Engine::handle_observed) shows it. It
@@ -92,7 +91,7 @@ impl Recorder {
         let Some(Outlet { queue, disk }) = self.outlet.get() else {
             return self.leave_to_parent(event);
         };
-        let since_start = t - *self.start.get_or_insert(t);
+        self.placer.start_by(t);
         let added = queue.add(|batch| {
             match event {
                 Event::Configure(settings) => {
@@ -102,7 +101,7 @@ impl Recorder {
                 _ => self.writer.write(t, event, &mut batch.lines),
             }
             if let (Event::PushAudio(frame), Some(resampler)) = (event, &mut self.resampler) {
-                batch.audio.add(since_start, frame, resampler);
+                batch.audio.add(self.placer.end_ms(t, frame), frame, resampler);
             }
         });
         match added {

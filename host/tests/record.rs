@@ -102,6 +102,21 @@ fn audio_keeps_to_the_clock_through_jitter_gaps_and_bursts() {
 }
 
 #[test]
+fn audio_goes_on_unbroken_when_the_clock_jumps_back() {
+    let folder = tempdir().unwrap();
+    let mut recorder = Recorder::create(folder.path(), &Settings::default(), true).unwrap();
+    recorder.record(START, &Event::Tick);
+    let an_hour_back = START - 3_600_000.0;
+    let times = [START + 20.0, 1.8e12, START + 40.0, an_hour_back, an_hour_back + 520.0];
+    for (value, t) in (1..).zip(times) {
+        recorder.record(t, &frame(&[value; 320]));
+    }
+    let path = recorder.path().to_owned();
+    recorder.finish();
+    assert_eq!(stretches(&audio(&path)), [(1, 20), (3, 20), (4, 20), (0, 500), (5, 20)]);
+}
+
+#[test]
 fn audio_that_a_wav_file_cannot_hold_is_left_out() {
     let folder = tempdir().unwrap();
     let mut recorder = Recorder::create(folder.path(), &Settings::default(), true).unwrap();

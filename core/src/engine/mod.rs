@@ -96,7 +96,8 @@ impl Engine {
 
     /// Fires the deadlines due by `t`, takes the event, and returns what follows from both.
     ///
-    /// A time earlier than the last counts as the last.
+    /// A time earlier than the last counts as the last. After a step back of 5 s or more, the
+    /// engine follows the new clock, and each wait goes on from where it was.
     pub fn handle(&mut self, t: f64, event: Event) -> Result<Actions<'_>> {
         self.handle_observed(t, event, |_, _| {})
     }
@@ -112,7 +113,7 @@ impl Engine {
     ) -> Result<Actions<'_>> {
         check_time("t", t)?;
         event.validate(&self.settings)?;
-        self.out.clear();
+        let t = self.out.begin(t);
         match event {
             _ if self.closed => {}
             Event::UserStart { .. } | Event::Voice { .. } | Event::UserEnd { .. }
@@ -133,7 +134,7 @@ impl Engine {
 
     /// When to send [`Event::Tick`], if nothing else happens first.
     pub fn next_deadline(&self) -> Option<f64> {
-        self.earliest_deadline().map(|deadline| self.after_awaited_audio(deadline))
+        Some(self.out.clock.to_host(self.after_awaited_audio(self.earliest_deadline()?)))
     }
 
     /// The settings in force.
@@ -147,7 +148,7 @@ impl Engine {
 
     fn take(&mut self, t: f64, event: Event, observe: &mut impl FnMut(f64, &Event)) {
         self.advance(t);
-        observe(self.out.now, &event);
+        observe(self.out.clock.to_host(self.out.now), &event);
         // These two come all the time, and change nothing that a decision reads.
         match event {
             Event::PushAudio(frame) => self.push_audio(&frame),
@@ -187,7 +188,10 @@ impl Engine {
             Event::UserStart { ago_ms } => self.user_start(ago_ms),
             Event::Voice { voiced } => self.voice(voiced),
             Event::UserEnd { ago_ms } => self.user_end(ago_ms),
-            Event::Transcript(transcript) => self.transcript(&transcript),
+            Event::Transcript(mut transcript) => {
+                transcript.end_ms = transcript.end_ms.map(|end| self.out.clock.to_steady(end));
+                self.transcript(&transcript);
+            }
             Event::Keypad { .. } | Event::ExpectAnswer { .. } => {}
             Event::TurnPending => self.turn_pending_since = Some(self.out.now),
             Event::TurnDecline => self.turn_pending_since = None,

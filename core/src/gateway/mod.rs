@@ -9,7 +9,8 @@ mod wire;
 pub use self::io::{DownReason, GatewayAction, GatewayActions, GatewayEvent};
 pub use self::wire::AudioMessage;
 use self::wire::{Kind, Message};
-use crate::limits::{MAX_EXACT, MAX_WINDOW_SAMPLES, check_id, check_size, check_time};
+use crate::clock::Clock;
+use crate::limits::{MAX_WINDOW_SAMPLES, check_id, check_size, check_time};
 use crate::{Answer, Result, Settings};
 
 /// The time allowed from `connect` to `session.created`.
@@ -35,6 +36,7 @@ pub struct Gateway {
     /// The window that waits for a busy socket. A link that keeps up never allocates it.
     waiting_audio: Vec<i16>,
     probabilities: Vec<f64>,
+    clock: Clock,
     now: f64,
     queue: Vec<GatewayAction<'static>>,
 }
@@ -85,6 +87,7 @@ impl Gateway {
             has_skipped: false,
             waiting_audio: Vec::new(),
             probabilities: Vec::with_capacity(120),
+            clock: Clock::default(),
             now: 0.0,
             queue: Vec::with_capacity(8),
         })
@@ -102,10 +105,10 @@ impl Gateway {
             _ => {}
         }
         self.queue.clear();
-        self.now = self.now.max(t);
+        self.now = self.now.max(self.clock.read(t, self.now));
         // The event goes first: a host that was itself held up should not blame the gateway.
         self.apply(event);
-        if self.next_deadline().is_some_and(|deadline| deadline <= self.now) {
+        if self.deadline().is_some_and(|deadline| deadline <= self.now) {
             match self.state {
                 State::Backoff { .. } => self.connect(),
                 _ => self.fail(DownReason::Timeout),
@@ -124,6 +127,15 @@ impl Gateway {
 
     /// When to send [`GatewayEvent::Tick`], if nothing else happens first.
     pub fn next_deadline(&self) -> Option<f64> {
+        self.deadline().map(|deadline| self.clock.to_host(deadline))
+    }
+
+    /// The settings in force.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    fn deadline(&self) -> Option<f64> {
         let patience = SILENT_TIMEOUTS * self.settings.inference_timeout_ms;
         let deadline = match self.state {
             State::Backoff { until } => until,
@@ -131,12 +143,7 @@ impl Gateway {
             State::Up(session) => session.silent_since? + patience,
             State::Stopped => return None,
         };
-        (deadline < MAX_EXACT as f64).then_some(deadline)
-    }
-
-    /// The settings in force.
-    pub fn settings(&self) -> &Settings {
-        &self.settings
+        self.clock.can_reach(deadline).then_some(deadline)
     }
 
     fn apply(&mut self, event: GatewayEvent) {

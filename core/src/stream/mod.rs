@@ -54,9 +54,9 @@ impl InterruptionStream {
     pub fn handle(&mut self, t: f64, event: Event) -> Result<Actions<'_>> {
         check_time("t", t)?;
         event.validate(&self.settings)?;
-        self.out.clear();
+        let t = self.out.begin(t);
         if !self.closed {
-            while let Some(deadline) = self.next_deadline().filter(|&deadline| deadline <= t) {
+            while let Some(deadline) = self.earliest_deadline().filter(|&deadline| deadline <= t) {
                 self.out.advance(deadline);
                 self.decide();
             }
@@ -69,12 +69,16 @@ impl InterruptionStream {
 
     /// When to send [`Event::Tick`], if nothing else happens first.
     pub fn next_deadline(&self) -> Option<f64> {
-        self.out.earliest(self.overlaps.deadlines(&self.settings)).filter(|_| !self.closed)
+        self.earliest_deadline().map(|deadline| self.out.clock.to_host(deadline))
     }
 
     /// The settings in force.
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    fn earliest_deadline(&self) -> Option<f64> {
+        self.out.earliest(self.overlaps.deadlines(&self.settings)).filter(|_| !self.closed)
     }
 
     fn apply(&mut self, event: Event) {

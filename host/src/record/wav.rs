@@ -16,6 +16,34 @@ const HEADER_BYTES: u32 = 44;
 /// A WAV file counts its bytes in 32 bits, which is 37 hours. Later audio is left out.
 const MAX_SAMPLES: i64 = (u32::MAX - HEADER_BYTES) as i64 / 2;
 
+/// Where in the file each frame belongs.
+#[derive(Default)]
+pub(super) struct Placer {
+    /// The time at which the file starts: that of the call's first event, until the clock jumps back.
+    start: Option<f64>,
+    /// The end of the latest frame that the file can hold.
+    latest_ms: f64,
+}
+
+impl Placer {
+    pub fn start_by(&mut self, t: f64) {
+        self.start.get_or_insert(t);
+    }
+
+    /// The place of a frame that ends at `t`. After a jump back, audio goes on behind what is there.
+    pub fn end_ms(&mut self, t: f64, frame: &Frame) -> f64 {
+        let start = self.start.get_or_insert(t);
+        if t - *start < self.latest_ms {
+            *start = t - self.latest_ms - frame.duration_ms();
+        }
+        let end_ms = t - *start;
+        if end_ms * SAMPLES_PER_MS <= MAX_SAMPLES as f64 {
+            self.latest_ms = end_ms;
+        }
+        end_ms
+    }
+}
+
 /// Stretches of unbroken audio that wait to be written.
 #[derive(Default)]
 pub(super) struct Runs {
@@ -39,7 +67,7 @@ impl Runs {
         let start_ms = end_ms - (bytes / 2) as f64 / SAMPLES_PER_MS;
         match self.runs.last_mut() {
             _ if bytes == 0 => {}
-            Some(run) if start_ms <= run.end_ms + SLACK_MS => {
+            Some(run) if run.end_ms <= end_ms && start_ms <= run.end_ms + SLACK_MS => {
                 *run = Run { end_ms, bytes: run.bytes + bytes };
             }
             _ => self.runs.push(Run { end_ms, bytes }),

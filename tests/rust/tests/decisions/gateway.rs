@@ -178,6 +178,15 @@ fn a_handshake_or_a_session_that_hangs_is_given_up() {
 }
 
 #[test]
+fn a_retry_comes_on_time_after_the_clock_jumps_back() {
+    let mut host = Host::up();
+    assert_eq!(host.send(1.8e12, Tick), NOTHING);
+    assert_eq!(host.drop_link(2000.0), 100.0);
+    assert_eq!(host.send(2099.0, Tick), NOTHING);
+    assert_eq!(host.send(2100.0, Tick), ["connect 2"]);
+}
+
+#[test]
 fn every_failure_is_retried_unless_the_request_itself_is_turned_down() {
     for (status, down) in [
         (None, "down closed true"),

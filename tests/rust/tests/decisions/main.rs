@@ -1,5 +1,6 @@
 //! The tests of the decision code, as one program: `make mutants` builds it a thousand times.
 
+mod clock;
 mod deadlines;
 mod gateway;
 mod logging;

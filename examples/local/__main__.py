@@ -7,12 +7,13 @@ from livekit.agents import AgentServer, JobContext, cli
 
 from .agent import Parrot, build_session
 
-server = AgentServer()
+server = AgentServer(host="127.0.0.1")  # for its health check
 
 
 @server.rtc_session()
 async def answer(context: JobContext) -> None:
-    await build_session().start(Parrot(), room=context.room, record=False)
+    session = await build_session()
+    await session.start(Parrot(), room=context.room, record=False)
 
 
 if __name__ == "__main__":

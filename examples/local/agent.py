@@ -1,5 +1,7 @@
 """The agent. Its ears and voice are real. Its replies are a script, long enough to talk over."""
 
+import asyncio
+
 from livekit.agents import Agent, AgentSession, inference
 
 from bargein.livekit import attach
@@ -26,12 +28,14 @@ class Parrot(Agent):
         self.session.say(GREETING)
 
 
-def build_session() -> AgentSession[None]:
+async def build_session() -> AgentSession[None]:
+    # The first run downloads the models, which must not block the event loop.
+    whisper, piper = await asyncio.to_thread(Whisper), await asyncio.to_thread(Piper)
     session: AgentSession[None] = AgentSession(
         vad=inference.VAD(model="silero"),
-        stt=WhisperSTT(Whisper().transcribe),
+        stt=WhisperSTT(whisper.transcribe),
         llm=ScriptedLLM(respond),
-        tts=PiperTTS(Piper().speak),
+        tts=PiperTTS(piper.speak),
         # Left to choose, a development run would prefer the turn detector in LiveKit's cloud.
         turn_handling={"turn_detection": inference.TurnDetector(version="v1-mini")},
     )

@@ -14,13 +14,13 @@ SCENE = Scene(
     name="example",
     kind="objection",
     ask="",
-    overlap="When will my parcel arrive? [5] Actually, I will be away all of that week.",
+    overlap="When will my parcel arrive? [5] But I will be away all of that week.",
     at=5,  # after the greeting
 )
 
 
 async def main():
-    session = build_session()
+    session = await build_session()
     await converse(Call(Take(SCENE, "livekit-python", 0, "bargein")), session, Parrot())
     for message in session.history.messages():
         print(f"{message.role}: {message.text_content}")

@@ -100,4 +100,5 @@ def _clip_scene(folder, row):
     if row["label"] not in CLIP_KINDS:
         raise ValueError(f"{path} is labelled {row['label']!r}, not one of {', '.join(CLIP_KINDS)}")
     clip = Clip(path=path, onset=float(row["onset_ms"]) / 1000)
-    return Scene(name=path.stem, kind=CLIP_KINDS[row["label"]], overlap=clip)
+    # The agent opens. After a loud synthesised question, Silero would miss a quiet recording.
+    return Scene(name=path.stem, ask="", kind=CLIP_KINDS[row["label"]], overlap=clip)

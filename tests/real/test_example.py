@@ -13,4 +13,4 @@ def test_the_example_hears_a_question_and_stops_for_an_objection():
     assert any(line.startswith("interrupt:") for line in lines)
     *_, objection, answer = lines
     assert "away all of that week" in objection
-    assert answer.startswith("assistant: i heard: actually")
+    assert answer.startswith("assistant: i heard: but")

@@ -168,6 +168,24 @@
 // The external classifier is back.
 #define BARGEIN_REASON_RECOVERED 30
 
+// The STT sent the same words again.
+#define BARGEIN_REASON_REPEAT 31
+
+// The STT made the text up for a noise.
+#define BARGEIN_REASON_INVENTION 32
+
+// The STT's confidence in the text was below the minimum.
+#define BARGEIN_REASON_UNSURE 33
+
+// Someone other than the caller said it.
+#define BARGEIN_REASON_OTHER_SPEAKER 34
+
+// Only stop words may interrupt, and it had none.
+#define BARGEIN_REASON_NO_STOP_WORD 35
+
+// The caller pressed a key.
+#define BARGEIN_REASON_KEYPAD 36
+
 // The caller wanted the turn.
 #define BARGEIN_VERDICT_INTERRUPTION 1
 

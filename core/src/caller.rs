@@ -1,15 +1,25 @@
 use arrayvec::ArrayVec;
 
-use crate::utterance::Utterance;
+use crate::Transcript;
+use crate::classifier::{Reading, hash};
+use crate::stt::{Patience, Stt};
+use crate::utterance::{Context, Utterance};
 
 /// How many utterances a late transcript can reach back over.
 pub(crate) const REMEMBERED_UTTERANCES: usize = 8;
+/// The longest silence between two scraps of one sentence.
+const SCRAP_GAP_MS: f64 = 400.0;
 
 /// The caller's recent utterances, in the order that the engine learned of them.
 #[derive(Debug, Default)]
 pub(crate) struct Caller {
     utterances: ArrayVec<Utterance, REMEMBERED_UTTERANCES>,
     numbered: u64,
+    /// Who spoke the last committed turn.
+    voice: Option<u64>,
+    /// When the STT last had something new to say, in any transcript and in an interim.
+    pub last_new_words: f64,
+    pub last_new_interim: f64,
 }
 
 impl Caller {
@@ -59,9 +69,72 @@ impl Caller {
         self.utterances.len() - 1
     }
 
-    /// J5: the index of the utterance that a transcript belongs to.
-    pub fn owner_of(&self, end_ms: Option<f64>, now: f64) -> Option<usize> {
-        let began_before = |utterance: &Utterance| match end_ms {
+    /// Adds an utterance that the VAD found. A bad line chops one sentence into scraps, so it takes
+    /// over the length of a wordless one just before it.
+    pub fn begin(&mut self, onset: f64, context: Context, now: f64) {
+        let scrap = self.latest().filter(|before| {
+            before.text.is_blank()
+                && !before.committed
+                && onset - before.last_voiced(now) <= SCRAP_GAP_MS
+        });
+        let scraps_ms = scrap.map_or(0.0, |scrap| scrap.scraps_ms + scrap.length(now));
+        let index = self.add(|id| Utterance::begun(id, onset, context, now));
+        self.utterances[index].scraps_ms = scraps_ms;
+    }
+
+    /// Gives an utterance the words of a transcript.
+    pub fn add_words(&mut self, index: usize, reading: Reading, transcript: &Transcript, now: f64) {
+        let &Transcript { is_final, end_ms, speaker, .. } = transcript;
+        let utterance = &mut self.utterances[index];
+        let are_new = utterance.text.is_new(reading);
+        utterance.got_words(are_new, now);
+        utterance.text.speaker = speaker.map(voice_of).or(utterance.text.speaker);
+        if is_final {
+            utterance.text.add_final(reading, end_ms, now);
+        } else {
+            utterance.text.add_interim(reading);
+        }
+        if are_new {
+            self.last_new_words = now;
+            self.last_new_interim = if is_final { self.last_new_interim } else { now };
+        }
+        self.stop_counting_as_scrap(index);
+    }
+
+    /// Once the STT has told what an utterance was, its length no longer adds to later ones.
+    pub fn stop_counting_as_scrap(&mut self, index: usize) {
+        for later in &mut self.utterances[index + 1..] {
+            later.scraps_ms = 0.0;
+        }
+    }
+
+    /// The host has accepted all that is over as the caller's turn.
+    pub fn commit(&mut self) {
+        for utterance in self.utterances.iter_mut().filter(|u| !u.is_going() && !u.committed) {
+            utterance.committed = true;
+            if utterance.keeps_words {
+                self.voice = utterance.text.speaker.or(self.voice);
+            }
+        }
+        if let Some(going) = self.going_mut() {
+            going.scraps_ms = 0.0;
+        }
+    }
+
+    pub fn decline(&mut self) {
+        for utterance in self.utterances.iter_mut().filter(|u| !u.is_going()) {
+            utterance.declined = true;
+        }
+    }
+
+    /// Whether the STT's label is known to be someone else's.
+    pub fn is_other_speaker(&self, speaker: Option<&str>) -> bool {
+        self.voice.zip(speaker).is_some_and(|(voice, speaker)| voice != voice_of(speaker))
+    }
+
+    /// The index of the utterance that a transcript belongs to.
+    pub fn owner_of(&self, transcript: &Transcript, stt: &Stt, now: f64) -> Option<usize> {
+        let began_before = |utterance: &Utterance| match transcript.end_ms {
             // Missed speech has no length, so it begins at its own transcript's end.
             Some(end_ms) if utterance.is_missed() => utterance.onset <= end_ms,
             Some(end_ms) => utterance.onset < end_ms,
@@ -70,8 +143,26 @@ impl Caller {
         let candidates = self.utterances.iter().enumerate().filter(|(_, u)| began_before(u));
         // Missed speech can be older than an utterance found before it, and a VAD can date an onset
         // before the missed speech that stood in for it. Their last sounds put both in order.
-        let (index, owner) = candidates
+        let (latest, owner) = candidates
             .max_by(|(_, a), (_, b)| a.last_voiced(now).total_cmp(&b.last_voiced(now)))?;
-        owner.takes_words(now).then_some(index)
+        let is_undated_final = transcript.is_final && transcript.end_ms.is_none();
+        let overdue = is_undated_final.then(|| self.whose_final_is_due(stt, now)).flatten();
+        overdue.or(owner.takes_words(stt.longest_wait_ms(), now).then_some(latest))
     }
+
+    /// A slow STT's final can come when the caller is well into their next utterance.
+    fn whose_final_is_due(&self, stt: &Stt, now: f64) -> Option<usize> {
+        let waiting = self.utterances.iter().enumerate().filter(|(_, u)| {
+            u.context.patience != Patience::ForInterims
+                && u.text.is_blank()
+                && u.takes_words(stt.longest_wait_ms(), now)
+        });
+        let misses =
+            waiting.filter_map(|(at, u)| Some((at, (stt.expects_final_at(u.end()?) - now).abs())));
+        misses.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+    }
+}
+
+fn voice_of(speaker: &str) -> u64 {
+    hash(speaker.bytes().map(u64::from))
 }

@@ -42,7 +42,12 @@ impl Hearing {
     }
 
     pub fn was_audible(&self, t: f64) -> bool {
-        self.stretch_before(t).is_some_and(|stretch| t < stretch.to)
+        self.audible_since(t).is_some()
+    }
+
+    /// When the sound that was playing at `t` began, or came back after a pause.
+    pub fn audible_since(&self, t: f64) -> Option<f64> {
+        self.stretch_before(t).filter(|stretch| t < stretch.to).map(|stretch| stretch.from)
     }
 
     /// The clock's reading at `t`.

@@ -1,10 +1,19 @@
-//! J1 to J6: whether an utterance is an interruption. Asked afresh each time, whatever woke the engine.
+//! What an utterance amounts to. The judge reads only its record and the settings, and is asked
+//! afresh each time, whatever woke the engine.
 
-use crate::classifier::{self, Evidence};
+use crate::classifier::Evidence;
+use crate::stt::Patience;
 use crate::utterance::Utterance;
 use crate::{Classifier, Reason, Settings};
 
-/// J3: real words for this long interrupt even if the external classifier keeps saying no.
+/// The lengths at which a sound is too long to be a backchannel, at the default sensitivity.
+const NO_STT_LIMIT_MS: f64 = 500.0;
+const WORDLESS_LIMIT_MS: f64 = 800.0;
+const SCRAPS_LIMIT_MS: f64 = 1000.0;
+const ACKNOWLEDGING_LIMIT_MS: f64 = 1500.0;
+/// Waiting this much longer than a plain VAD rule spares one backchannel in seven its pause.
+const VAD_FRAME_MS: f64 = 30.0;
+/// Real words for this long interrupt even if the external classifier keeps saying no.
 const PERSISTENCE_MS: f64 = 5000.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -21,80 +30,129 @@ impl Judgement {
     pub fn is_interruption(self) -> bool {
         matches!(self, Self::Interruption(_))
     }
+
+    fn harmless(reason: Reason) -> Self {
+        Self::Harmless { reason, deadline: None }
+    }
 }
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Judge<'a> {
     pub settings: &'a Settings,
-    pub warmup_end: Option<f64>,
     pub now: f64,
 }
 
 impl Judge<'_> {
+    /// The first test that applies decides.
     pub fn judge(&self, utterance: &Utterance) -> Judgement {
-        let harmless = |reason| Judgement::Harmless { reason, deadline: None };
-        let words = utterance.words();
-        if self.is_warmup_echo(utterance) {
-            return harmless(Reason::Echo);
-        }
+        let words = utterance.text.words();
         if words.has_stop_word {
             return Judgement::Interruption(Reason::StopWord);
         }
-        if self.lacks_words(utterance) {
-            return harmless(Reason::TooFewWords);
+        if self.settings.stop_words_only {
+            return Judgement::harmless(Reason::NoStopWord);
         }
-        if self.settings.classifier == Classifier::Duration {
-            if utterance.has_final() {
-                return Judgement::Interruption(Reason::FinalTranscript);
-            }
-            let limit = self.settings.min_duration_ms;
-            return self.by_length(utterance, limit, Reason::Length, Reason::NoEvidence);
+        if let Some(reason) = utterance.text.foreign().filter(|_| words.words == 0) {
+            return Judgement::harmless(reason);
         }
-        if utterance.detected {
-            return Judgement::Interruption(Reason::Classifier);
+        if self.is_too_few(words.words) {
+            return Judgement::harmless(Reason::TooFewWords);
         }
-        if utterance.context.external_only {
-            if words.evidence != Evidence::Content {
-                return harmless(Reason::Classifier);
-            }
-            return self.by_length(
-                utterance,
-                PERSISTENCE_MS,
-                Reason::Persistence,
-                Reason::Classifier,
-            );
+        match self.settings.classifier {
+            Classifier::Duration => self.by_duration(utterance),
+            _ if utterance.detected => Judgement::Interruption(Reason::Classifier),
+            _ if utterance.context.external_only => self.by_persistence(utterance),
+            _ => self.by_words(utterance),
         }
+    }
+
+    /// Why the utterance may end a speech for good, if it may. Weaker evidence only pauses.
+    pub fn grounds_to_cut(&self, utterance: &Utterance) -> Option<Reason> {
+        let Judgement::Interruption(reason) = self.judge(utterance) else { return None };
+        let is_weak = reason == Reason::Length
+            && (self.settings.classifier == Classifier::Duration
+                || utterance.text.words().evidence != Evidence::Acknowledgements);
+        (utterance.text.has_final() && !is_weak).then_some(reason)
+    }
+
+    /// Whether its finals must reach the host. Only text that is known to be nothing need not.
+    pub fn must_deliver(&self, utterance: &Utterance) -> bool {
+        let finals = utterance.text.finals();
+        let says_something = finals.evidence.says_something() || !utterance.context.may_acknowledge;
+        (finals.words > 0 && says_something && !self.is_too_few(finals.words))
+            || self.grounds_to_cut(utterance).is_some()
+    }
+
+    /// Why the text of an utterance that is over may be dropped, if it may.
+    pub fn grounds_to_drop(&self, utterance: &Utterance) -> Option<Reason> {
+        let finals = utterance.text.finals();
+        if utterance.keeps_words || self.judge(utterance).is_interruption() {
+            return None;
+        }
+        Some(if finals.evidence.says_something() {
+            Reason::TooFewWords
+        } else {
+            Reason::Backchannel
+        })
+    }
+
+    /// Whether a final transcript is still to come that could change the verdict.
+    pub fn awaits_final(&self, utterance: &Utterance) -> bool {
+        let words_matter = !utterance.context.external_only || utterance.detected;
+        self.settings.has_stt && words_matter && !utterance.text.is_settled()
+    }
+
+    fn is_too_few(&self, words: u32) -> bool {
+        self.settings.has_stt && !self.settings.stop_words_only && words < self.settings.min_words
+    }
+
+    fn by_duration(&self, utterance: &Utterance) -> Judgement {
+        let finals = utterance.text.finals();
+        if finals.words > 0 && (finals.doubt.is_none() || !utterance.context.may_acknowledge) {
+            return Judgement::Interruption(Reason::FinalTranscript);
+        }
+        let short = finals.doubt.unwrap_or(Reason::NoEvidence);
+        self.by_length(utterance, self.settings.min_duration_ms, Reason::Length, short)
+    }
+
+    fn by_persistence(&self, utterance: &Utterance) -> Judgement {
+        if utterance.text.words().evidence != Evidence::Content {
+            return Judgement::harmless(Reason::Classifier);
+        }
+        self.by_length(utterance, PERSISTENCE_MS, Reason::Persistence, Reason::Classifier)
+    }
+
+    fn by_words(&self, utterance: &Utterance) -> Judgement {
+        let words = utterance.text.words();
         let every_word_counts = !utterance.context.may_acknowledge && words.words > 0;
         if every_word_counts || words.evidence == Evidence::Content {
             return Judgement::Interruption(Reason::Words);
         }
-        let limit = classifier::length_limit(words.evidence, self.settings);
-        self.by_length(utterance, limit, Reason::Length, Reason::Acknowledgement)
+        let mut limit = self.length_limit(words.evidence, utterance.context.patience);
+        if words.words == 0 {
+            limit = limit.min(limit.max(SCRAPS_LIMIT_MS) - utterance.scraps_ms);
+        }
+        let short = words.doubt.unwrap_or(Reason::Acknowledgement);
+        self.by_length(utterance, limit, Reason::Length, short)
     }
 
-    /// O3: whether a final transcript is still to come that could change the verdict.
-    pub fn awaits_final(&self, utterance: &Utterance) -> bool {
-        let words_matter = !utterance.context.external_only || utterance.detected;
-        self.settings.has_stt && words_matter && !utterance.is_transcribed()
+    fn length_limit(&self, evidence: Evidence, patience: Patience) -> f64 {
+        let Settings { has_stt, can_pause, min_duration_ms, sensitivity, .. } = *self.settings;
+        let is_acknowledging = evidence != Evidence::NoWords && !evidence.says_something();
+        let plain_limit = (min_duration_ms + VAD_FRAME_MS).min(WORDLESS_LIMIT_MS);
+        let limit = match patience {
+            // A wrong pause can be undone. A wrong interrupt cannot, so it is worth waiting for words.
+            _ if is_acknowledging || (has_stt && !can_pause) => ACKNOWLEDGING_LIMIT_MS,
+            _ if !has_stt => NO_STT_LIMIT_MS,
+            Patience::ForInterims => WORDLESS_LIMIT_MS,
+            Patience::ForFinal => plain_limit,
+            Patience::ForLateFinal => plain_limit / 2.0,
+        };
+        limit * (1.5 - sensitivity)
     }
 
-    /// J6: whether the echo warm-up is running.
-    pub fn is_warming_up(&self) -> bool {
-        self.warmup_end.is_some_and(|end| self.now < end)
-    }
-
-    fn is_warmup_echo(&self, utterance: &Utterance) -> bool {
-        let may_outlast_it = utterance.is_going() && self.is_warming_up();
-        let last_voiced = utterance.last_voiced(self.now);
-        utterance.context.agent_audible
-            && self.warmup_end.is_some_and(|end| last_voiced < end)
-            && !may_outlast_it
-    }
-
-    fn lacks_words(&self, utterance: &Utterance) -> bool {
-        self.settings.has_stt && utterance.words().words < self.settings.min_words
-    }
-
+    /// Length stands in for words that have not come. It shows nothing about a sound that the STT
+    /// has explained, or has given to someone else.
     fn by_length(
         &self,
         utterance: &Utterance,
@@ -102,10 +160,16 @@ impl Judge<'_> {
         long: Reason,
         short: Reason,
     ) -> Judgement {
-        if utterance.has_lasted(limit, self.now) {
+        if utterance.is_missed() || utterance.text.foreign().is_some() {
+            return Judgement::harmless(short);
+        }
+        let too_long_at = utterance.unexplained_from() + limit;
+        if utterance.last_voiced(self.now) >= too_long_at {
             return Judgement::Interruption(long);
         }
-        let deadline = utterance.is_voiced().then_some(utterance.onset + limit);
-        Judgement::Harmless { reason: short, deadline }
+        Judgement::Harmless {
+            reason: short,
+            deadline: utterance.is_voiced().then_some(too_long_at),
+        }
     }
 }

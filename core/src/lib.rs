@@ -34,7 +34,7 @@
 //! # Ok::<(), bargein::Error>(())
 //! ```
 //!
-//! Comments cite rules such as O1 or P3 by their numbers in `docs/rules.md`.
+//! `docs/rules.md` states the rules that it follows.
 
 #![deny(unsafe_code)]
 
@@ -57,6 +57,7 @@ mod reason;
 mod settings;
 mod speech;
 mod stream;
+mod stt;
 pub mod table;
 mod transcripts;
 mod utterance;

@@ -63,5 +63,17 @@ named_enum! {
         Timeout = (29, "timeout"),
         /// The external classifier is back.
         Recovered = (30, "recovered"),
+        /// The STT sent the same words again.
+        Repeat = (31, "repeat"),
+        /// The STT made the text up for a noise.
+        Invention = (32, "invention"),
+        /// The STT's confidence in the text was below the minimum.
+        Unsure = (33, "unsure"),
+        /// Someone other than the caller said it.
+        OtherSpeaker = (34, "other_speaker"),
+        /// Only stop words may interrupt, and it had none.
+        NoStopWord = (35, "no_stop_word"),
+        /// The caller pressed a key.
+        Keypad = (36, "keypad"),
     }
 }

@@ -4,6 +4,7 @@
 use crate::action::Outbox;
 use crate::hearing::Hearing;
 use crate::pause::Pause;
+use crate::transcripts::Questions;
 use crate::{ActionKind, Reason};
 
 /// One agent turn.
@@ -11,6 +12,7 @@ use crate::{ActionKind, Reason};
 pub(crate) struct Speech {
     pub id: u64,
     pub interruptible: bool,
+    pub questions: Questions,
     first_sound: Option<f64>,
     /// The hearing clock when the speech began.
     heard_before: f64,
@@ -21,6 +23,8 @@ pub(crate) struct Speech {
 struct Step {
     sound: Sound,
     pause: Option<Pause>,
+    /// The newest utterance that it has been paused for.
+    paused_for: u64,
 }
 
 /// What a step would be doing if it were not paused.
@@ -34,7 +38,8 @@ enum Sound {
 
 impl Speech {
     pub fn new(id: u64, heard_before: f64) -> Self {
-        Self { id, interruptible: true, first_sound: None, heard_before, step: None }
+        let questions = Questions::default();
+        Self { id, interruptible: true, questions, first_sound: None, heard_before, step: None }
     }
 
     pub fn first_sound(&self) -> Option<f64> {
@@ -43,7 +48,12 @@ impl Speech {
 
     /// How much of it the caller had heard at `t`.
     pub fn heard_ms(&self, hearing: &Hearing, t: f64) -> f64 {
-        hearing.heard_at(t) - self.heard_before
+        self.place_of(hearing.heard_at(t))
+    }
+
+    /// Where in it a reading of the hearing clock lies.
+    pub fn place_of(&self, heard: f64) -> f64 {
+        heard - self.heard_before
     }
 
     pub fn is_audible(&self) -> bool {
@@ -75,7 +85,7 @@ impl Speech {
         }
     }
 
-    /// P5: the step takes its pause with it.
+    /// The step takes its pause with it.
     pub fn end_step(&mut self, reason: Reason, out: &mut Outbox) {
         self.end_playout();
         self.resume(reason, out);
@@ -86,29 +96,39 @@ impl Speech {
         self.step.as_ref()?.pause.as_ref()
     }
 
-    pub fn current_pause_mut(&mut self) -> Option<&mut Pause> {
-        self.step.as_mut()?.pause.as_mut()
+    /// Whether this step has already waited for the utterance, or for a later one.
+    pub fn has_paused_for(&self, utterance: u64) -> bool {
+        self.step.as_ref().is_some_and(|step| step.paused_for >= utterance)
+    }
+
+    /// Pauses the step for an interruption.
+    pub fn pause_for(&mut self, utterance: u64, reason: Reason, out: &mut Outbox) {
+        self.pause(utterance, reason, out);
+        if let Some(Step { pause: Some(pause), paused_for, .. }) = &mut self.step {
+            pause.add_cause(utterance);
+            *paused_for = utterance.max(*paused_for);
+        }
     }
 
     /// Pauses the step, unless it is paused already or there is none.
-    pub fn pause(&mut self, reason: Reason, out: &mut Outbox) -> Option<&mut Pause> {
-        let step = self.step.as_mut()?;
-        Some(step.pause.get_or_insert_with(|| {
-            out.push(ActionKind::Pause { speech: self.id }, reason);
-            Pause::new(step.sound == Sound::Playing, out.now)
-        }))
+    pub fn pause(&mut self, utterance: u64, reason: Reason, out: &mut Outbox) {
+        if let Some(step) = self.step.as_mut().filter(|step| step.pause.is_none()) {
+            out.push_about(Some(utterance), ActionKind::Pause { speech: self.id }, reason);
+            step.pause = Some(Pause::new(utterance, step.sound == Sound::Playing, out.now));
+        }
     }
 
     /// Lifts the pause, if there is one.
     pub fn resume(&mut self, reason: Reason, out: &mut Outbox) {
-        if self.step.as_mut().and_then(|step| step.pause.take()).is_some() {
-            out.push(ActionKind::Resume { speech: self.id, audible: self.is_audible() }, reason);
+        if let Some(pause) = self.step.as_mut().and_then(|step| step.pause.take()) {
+            let resume = ActionKind::Resume { speech: self.id, audible: self.is_audible() };
+            out.push_about(Some(pause.utterance), resume, reason);
         }
     }
 
     /// Ends the speech for good. The interrupt stands in for the resume of any pause.
-    pub fn interrupt(self, hearing: &Hearing, reason: Reason, out: &mut Outbox) {
+    pub fn interrupt(self, by: Option<u64>, hearing: &Hearing, reason: Reason, out: &mut Outbox) {
         let heard_ms = self.heard_ms(hearing, out.now);
-        out.push(ActionKind::Interrupt { speech: self.id, heard_ms }, reason);
+        out.push_about(by, ActionKind::Interrupt { speech: self.id, heard_ms }, reason);
     }
 }

@@ -177,6 +177,9 @@ fn a_bare_stream_asks_and_is_answered_without_allocating() {
 #[test]
 fn a_call_with_an_overlap_open_is_small() {
     let mut wire = Wire::new();
+    // The word lists are read on their first use, once for all calls.
+    let mut first = Call::new(Classifier::Builtin);
+    (0..CYCLE).for_each(|_| first.step(&mut wire));
     for (classifier, limit) in [(Classifier::External, 200_000), (Classifier::Builtin, 16_000)] {
         let bytes = bytes_of(|| {
             let mut call = Call::new(classifier);

@@ -1,86 +1,130 @@
-//! The built-in word lists, which live in `core/lists`.
+//! The built-in word lists, which live in `core/lists`. Its README says what each one holds.
 
-/// One language's lists.
-#[derive(Debug, Default, Clone, Copy)]
-pub(super) struct Language {
-    /// What a listener says without wanting the turn.
-    pub acknowledgements: &'static str,
-    /// Words that look like acknowledgements once split at their hyphens, but are not.
-    pub exceptions: &'static str,
-    pub stop_words: &'static str,
-    /// What may come before a stop word: "please stop".
-    pub lead_ins: &'static str,
-    /// Words that show that text is the caller's and no echo.
-    pub telling_words: &'static str,
+use std::ops::Index;
+use std::sync::LazyLock;
+
+use super::phrases::Phrases;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum List {
+    Hums,
+    Acknowledgements,
+    GoOn,
+    Courtesies,
+    Exceptions,
+    Questions,
+    StopWords,
+    LeadIns,
+    TellingWords,
+    Characters,
+    Inventions,
 }
 
-/// Sounds that are the same in every language that has a list.
-pub(super) const HUMS: &str = include_str!("../../lists/hums.txt");
+/// In the order of [`List`].
+const HEADINGS: [&str; 11] = [
+    "hums",
+    "acknowledgements",
+    "go on",
+    "courtesies",
+    "exceptions",
+    "questions",
+    "stop words",
+    "lead-ins",
+    "telling words",
+    "characters",
+    "inventions",
+];
 
-macro_rules! lists {
+/// One language's lists.
+#[derive(Debug)]
+pub(super) struct Language([Phrases; HEADINGS.len()]);
+
+/// What applies in every language.
+pub(super) static COMMON: LazyLock<Language> =
+    LazyLock::new(|| Language::parse(include_str!("../../lists/common.txt")));
+
+/// Each file under its ISO 639 codes and its English name, all of which STTs report. A file is read
+/// on its first use, once for all calls.
+macro_rules! languages {
     ($($code:literal $(| $alias:literal)*),+ $(,)?) => {
-        &[$((&[$code $(, $alias)*], include_str!(concat!("../../lists/", $code, ".txt")))),+]
+        static LANGUAGES: [(&[&str], LazyLock<Language>); [$($code),+].len()] = [$((
+            &[$code $(, $alias)*],
+            LazyLock::new(|| Language::parse(include_str!(concat!("../../lists/", $code, ".txt")))),
+        )),+];
     };
 }
 
-/// Each file under its ISO 639 codes and its English name, all of which STTs report.
-const FILES: &[(&[&str], &str)] = lists![
+languages![
+    "ar" | "ara" | "arabic",
+    "de" | "deu" | "german",
     "en" | "eng" | "english",
     "es" | "spa" | "spanish",
     "fr" | "fra" | "french",
-    "de" | "deu" | "german",
-    "pt" | "por" | "portuguese",
-    "it" | "ita" | "italian",
-    "nl" | "nld" | "dutch",
     "hi" | "hin" | "hindi",
+    "id" | "ind" | "indonesian",
+    "it" | "ita" | "italian",
     "ja" | "jpn" | "japanese",
     "ko" | "kor" | "korean",
+    "nl" | "nld" | "dutch",
+    "pl" | "pol" | "polish",
+    "pt" | "por" | "portuguese",
+    "ru" | "rus" | "russian",
+    "tr" | "tur" | "turkish",
+    "vi" | "vie" | "vietnamese",
     "zh" | "zho" | "cmn" | "chinese",
 ];
 
 impl Language {
     /// The lists for a tag such as `en`, `pt-BR` or `zh_Hans`.
-    pub fn find(tag: &str) -> Option<Self> {
+    pub fn find(tag: &str) -> Option<&'static Self> {
         let primary = tag.trim().split(['-', '_']).next()?;
         let is_named = |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(primary));
-        FILES.iter().find(|(names, _)| is_named(names)).map(|(_, file)| Self::parse(file))
+        LANGUAGES.iter().find(|(names, _)| is_named(names)).map(|(_, language)| &**language)
     }
 
-    pub fn parse(file: &'static str) -> Self {
-        let mut language = Self::default();
-        for (heading, list) in file.split('[').filter_map(|section| section.split_once(']')) {
-            match heading {
-                "acknowledgements" => language.acknowledgements = list,
-                "exceptions" => language.exceptions = list,
-                "stop words" => language.stop_words = list,
-                "lead-ins" => language.lead_ins = list,
-                "telling words" => language.telling_words = list,
-                _ => debug_assert!(false, "unknown list [{heading}]"),
-            }
-        }
-        language
+    fn parse(file: &str) -> Self {
+        let sections = || file.split('[').filter_map(|section| section.split_once(']'));
+        debug_assert!(sections().all(|(heading, _)| HEADINGS.contains(&heading)));
+        Self(HEADINGS.map(|wanted| {
+            let list = sections().filter(|(heading, _)| *heading == wanted);
+            Phrases::new(list.flat_map(|(_, list)| entries(list)))
+        }))
     }
+}
+
+impl Index<List> for Language {
+    type Output = Phrases;
+
+    fn index(&self, list: List) -> &Phrases {
+        &self.0[list as usize]
+    }
+}
+
+/// The entries of a list, which commas or line ends divide.
+fn entries(list: &str) -> impl Iterator<Item = &str> {
+    let lines = list.lines().filter(|line| !line.starts_with('#'));
+    lines.flat_map(|line| line.split(',')).map(str::trim_ascii).filter(|entry| !entry.is_empty())
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::phrases::entries;
     use super::*;
     use crate::transcripts::words::normalize;
 
     #[test]
     fn every_list_is_there_and_written_in_normal_form() {
-        for (names, file) in FILES {
-            let Language { acknowledgements, exceptions, stop_words, lead_ins, telling_words } =
-                Language::parse(file);
-            for list in [acknowledgements, stop_words, lead_ins, telling_words] {
-                assert!(entries(list).count() >= 3, "{names:?}");
+        let optional = ["hums", "exceptions", "questions", "inventions"];
+        for code in LANGUAGES.iter().map(|(names, _)| names[0]).chain(["common"]) {
+            let path = format!("{}/lists/{code}.txt", env!("CARGO_MANIFEST_DIR"));
+            let file = std::fs::read_to_string(path).unwrap();
+            for entry in entries(&file).filter(|entry| !entry.starts_with('[')) {
+                assert_eq!(normalize(entry), entry, "{code}");
             }
-            let hums = Language::parse(HUMS).acknowledgements;
-            for list in [hums, acknowledgements, exceptions, stop_words, lead_ins, telling_words] {
-                for entry in entries(list) {
-                    assert_eq!(normalize(entry), entry, "{names:?}");
-                }
+            for heading in HEADINGS.iter().filter(|heading| !optional.contains(heading)) {
+                assert!(
+                    code == "common" || file.contains(&format!("[{heading}]")),
+                    "{code} {heading}"
+                );
             }
         }
     }

@@ -3,6 +3,7 @@
 use super::Engine;
 use crate::action::Outbox;
 use crate::speech::Speech;
+use crate::utterance::End;
 use crate::{Reason, VerdictKind};
 
 impl Engine {
@@ -23,9 +24,26 @@ impl Engine {
     }
 
     pub(super) fn add_agent_text(&mut self, id: u64, text: &str) {
-        if self.settings.echo_guard && self.is_current(id) {
+        self.with_speech(id, |speech, _| speech.questions.read(text));
+        let warmup_is_over = self.warmup_end().is_some() && !self.is_warming_up();
+        let awaits_warmup = self.settings.echo_warmup_ms > 0.0 && !warmup_is_over;
+        if self.is_current(id) && (self.settings.echo_guard || awaits_warmup) {
             self.agent_text.append(text);
         }
+    }
+
+    pub(super) fn expect_answer(&mut self, id: u64) {
+        let heard = self.hearing.heard_at(self.out.now);
+        self.with_speech(id, |speech, _| speech.questions.expect_answer(speech.place_of(heard)));
+    }
+
+    /// When the host's echo canceller has settled, once the call's first agent sound has come.
+    pub(super) fn warmup_end(&self) -> Option<f64> {
+        self.hearing.first_sound().map(|first| first + self.settings.echo_warmup_ms)
+    }
+
+    pub(super) fn is_warming_up(&self) -> bool {
+        self.warmup_end().is_some_and(|end| self.out.now < end)
     }
 
     /// Changes the speech with this number, unless it is no longer, or not yet, the current one.
@@ -48,10 +66,10 @@ impl Engine {
     }
 
     /// Ends the speech because the caller has taken the turn.
-    pub(super) fn interrupt(&mut self, reason: Reason) {
+    pub(super) fn interrupt(&mut self, by: Option<u64>, reason: Reason) {
         let Some(speech) = self.speech.take() else { return };
         self.leave_overlap(VerdictKind::Interruption, reason);
-        speech.interrupt(&self.hearing, reason, &mut self.out);
+        speech.interrupt(by, &self.hearing, reason, &mut self.out);
         self.after_speech(Reason::Interrupted);
     }
 
@@ -79,15 +97,13 @@ impl Engine {
     fn after_speech(&mut self, reason: Reason) {
         let now = self.out.now;
         self.hearing.set_audible(false, now);
-        self.hold.release_all(reason, &mut self.out);
+        self.held.release_all(reason, &mut self.out);
 
-        // T3: what the agent did not talk past was an answer. Its late text must count in full.
+        // What the agent did not talk past was an answer. Its late text must count in full.
         let boundary = self.settings.boundary_end_ms;
         for utterance in self.caller.all_mut() {
-            if !utterance
-                .end()
-                .is_some_and(|end| self.hearing.has_reached(end.heard + boundary, now))
-            {
+            let is_left_behind = |end: End| self.hearing.has_reached(end.heard + boundary, now);
+            if utterance.keeps_words || !utterance.end().is_some_and(is_left_behind) {
                 utterance.context.may_acknowledge = false;
                 utterance.context.external_only = false;
             }

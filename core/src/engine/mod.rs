@@ -4,6 +4,10 @@
 mod agent;
 mod decide;
 mod listen;
+mod overlap;
+mod resume;
+mod screen;
+mod stop;
 mod text;
 mod user;
 
@@ -14,7 +18,8 @@ use crate::hearing::Hearing;
 use crate::limits::check_time;
 use crate::speech::Speech;
 use crate::stream::Overlaps;
-use crate::transcripts::{AgentText, Hold};
+use crate::stt::Stt;
+use crate::transcripts::{AgentText, HeldText};
 use crate::{Actions, Classifier, Event, Frame, Reason, Result, Settings, VadSource};
 
 /// Decides, for one call, whether the caller is interrupting and what the agent's audio does about it.
@@ -33,6 +38,7 @@ pub struct Engine {
     agent_text: AgentText,
 
     caller: Caller,
+    stt: Stt,
     /// The VAD is inside an utterance, even one that the engine has ended.
     vad_is_open: bool,
     /// When the last audio came, while it flows.
@@ -48,7 +54,7 @@ pub struct Engine {
     turn_pending_since: Option<f64>,
 
     overlaps: Overlaps,
-    hold: Hold,
+    held: HeldText,
 
     /// The earliest deadline but the audio stall, which moves with every frame.
     deadline: Option<f64>,
@@ -74,6 +80,7 @@ impl Engine {
             hearing: Hearing::default(),
             agent_text: AgentText::default(),
             caller: Caller::default(),
+            stt: Stt::default(),
             vad_is_open: false,
             last_audio: None,
             frame_ms: 0.0,
@@ -86,7 +93,7 @@ impl Engine {
                 Classifier::External => Overlaps::with_external_classifier(),
                 Classifier::Builtin | Classifier::Duration => Overlaps::default(),
             },
-            hold: Hold::new(),
+            held: HeldText::new(),
             deadline: None,
             closed: false,
             out: Outbox::for_engine(),
@@ -192,9 +199,10 @@ impl Engine {
                 transcript.end_ms = transcript.end_ms.map(|end| self.out.clock.to_steady(end));
                 self.transcript(&transcript);
             }
-            Event::Keypad { .. } | Event::ExpectAnswer { .. } => {}
+            Event::Keypad { .. } => self.keypad(),
+            Event::ExpectAnswer { speech } => self.expect_answer(speech),
             Event::TurnPending => self.turn_pending_since = Some(self.out.now),
-            Event::TurnDecline => self.turn_pending_since = None,
+            Event::TurnDecline => self.turn_decline(),
             Event::TurnCommit => self.turn_commit(),
             Event::ClassifierUp => self.overlaps.link_up(&mut self.out),
             Event::ClassifierDown => self.overlaps.link_down(&mut self.out),
@@ -220,7 +228,7 @@ impl Engine {
     fn configure(&mut self, settings: &Settings) {
         self.settings.clone_from(settings);
         self.lexicons.configure(settings);
-        self.rejudge_quietly();
+        self.rejudge_without_acting();
     }
 
     fn close(&mut self) {

@@ -1,108 +1,136 @@
 //! Transcripts: whose they are, and whether they are held, released or dropped.
 
 use super::Engine;
-use crate::speech::Speech;
-use crate::transcripts::is_long_enough;
-use crate::transcripts::words::normalize;
+use super::screen::Finding;
+use crate::classifier::{Evidence, Reading};
+use crate::transcripts::Expiry;
 use crate::utterance::{End, Utterance};
 use crate::{ActionKind, Reason, Transcript};
 
-/// How long after the agent's sound its echo can begin, and its echo's text can arrive.
-const ECHO_ONSET_LAG_MS: f64 = 500.0;
-const ECHO_TEXT_LAG_MS: f64 = 2000.0;
-
 impl Engine {
     pub(super) fn transcript(&mut self, transcript: &Transcript) {
-        let &Transcript { id, text, is_final, end_ms, language, .. } = transcript;
-        let now = self.out.now;
-        let owner = self.caller.owner_of(end_ms, now);
-        let spoken_at = end_ms.map_or(now, |end_ms| end_ms.min(now));
-        let may_be_echo = self.settings.echo_guard && self.follows_agent_sound(owner, spoken_at);
-        let heard_ms = self
-            .speech
-            .as_ref()
-            .map_or(f64::INFINITY, |speech| speech.heard_ms(&self.hearing, now));
-
-        let normal = normalize(text);
-        let lexicon = self.lexicons.select(language, &self.settings);
-        let reading = lexicon.read(&normal, is_final);
-        if reading.words == 0 {
-            // A tag says what the sound was. Bare punctuation says nothing.
-            let corrected = owner.filter(|_| text.contains(char::is_alphanumeric));
-            return self.drop_unspoken(id, corrected, Reason::NoWords);
+        self.lexicons.warn_if_unlisted(transcript.language, &self.settings);
+        let index = self.caller.owner_of(transcript, &self.stt, self.out.now);
+        let owner = index.map(|index| &self.caller.all()[index]);
+        let finding = self.screen(transcript, owner);
+        if !matches!(finding, Finding::Nothing(_)) {
+            self.stt.observe(owner, transcript.is_final, self.out.now);
         }
-        if may_be_echo
-            && (!is_final || is_long_enough(&normal))
-            && self.agent_text.is_repeated_by(&normal, heard_ms, |word| lexicon.is_telling(word))
-        {
-            return self.drop_unspoken(id, owner, Reason::Echo);
+        match finding {
+            Finding::Words(reading) => self.take_words(transcript, index, reading, false),
+            Finding::Dictation(reading) => self.take_words(transcript, index, reading, true),
+            Finding::Noise(reason) => self.drop_unspoken(transcript, index, reason, false),
+            Finding::Foreign(reason) => self.drop_unspoken(transcript, index, reason, true),
+            Finding::Nothing(reason) => {
+                let drop = ActionKind::Drop { transcript: transcript.id };
+                self.out.push_about(owner.map(|owner| owner.id), drop, reason);
+            }
         }
+    }
 
+    /// Notes whose words must reach the host: those that say something, and any answer to a question.
+    pub(super) fn mark_words_to_keep(&mut self) {
+        for index in 0..self.caller.all().len() {
+            let utterance = &self.caller.all()[index];
+            let keeps_words = self.judge().must_deliver(utterance) || self.is_answer(utterance);
+            self.caller.all_mut()[index].keeps_words |= keeps_words;
+        }
+    }
+
+    /// Drops held text that is known to be nothing, once the agent has talked past it.
+    pub(super) fn drop_known_nothing(&mut self) {
+        for utterance in self.caller.all() {
+            self.held.set_expiry(utterance.id, self.expiry(utterance));
+        }
+        self.held.drop_expired(&self.hearing, &mut self.out);
+    }
+
+    fn take_words(
+        &mut self,
+        transcript: &Transcript,
+        owner: Option<usize>,
+        reading: Reading,
+        must_keep: bool,
+    ) {
+        let &Transcript { id, is_final, .. } = transcript;
+        let spoken_at = self.spoken_at(transcript);
         let index = owner.unwrap_or_else(|| self.add_missed_speech(spoken_at));
+        self.caller.add_words(index, reading, transcript, self.out.now);
         let utterance = &mut self.caller.all_mut()[index];
-        let (utterance_id, is_new) = (utterance.id, utterance.add_words(reading, is_final, now));
-        if self.speech.is_none() {
-            return self.pass_on(id, index);
+        utterance.keeps_words |= must_keep;
+        // However long a laugh or a "please continue" took, it asks for nothing.
+        if is_final && matches!(reading.evidence, Evidence::Sounds | Evidence::GoOn) {
+            utterance.explain_until(spoken_at);
         }
-        self.hold.drop_interims(utterance_id, &mut self.out);
-        self.hold.add(id, utterance_id, is_final, &mut self.out);
-        // These words may be what starts the pause, whose clock then runs from them.
-        self.judge_utterances();
-        if is_new && let Some(pause) = self.speech.as_mut().and_then(Speech::current_pause_mut) {
-            pause.heard_new_words(is_final, now);
-        }
-    }
-
-    /// T3: the reading of the hearing clock from which an utterance's text is dropped.
-    pub(super) fn stale_at(&self, utterance: &Utterance) -> Option<f64> {
-        let awaits_verdict = self.overlaps.current().is_some()
-            && self.caller.latest().is_some_and(|latest| latest.id == utterance.id);
-        let is_dismissed = !awaits_verdict && !self.judge().judge(utterance).is_interruption();
-        let end = utterance.end().filter(|_| is_dismissed)?;
-        Some(end.heard + self.settings.boundary_end_ms)
-    }
-
-    /// T2: with no speech, text goes straight on.
-    fn pass_on(&mut self, transcript: u64, owner: usize) {
-        let utterance = &self.caller.all()[owner];
-        let stale_at = self.stale_at(utterance).filter(|_| utterance.said_over.is_some());
-        if stale_at.is_some_and(|heard_ms| self.hearing.has_reached(heard_ms, self.out.now)) {
-            self.out.push(ActionKind::Drop { transcript }, Reason::Backchannel);
+        let utterance = utterance.id;
+        if self.speech.is_some() {
+            self.held.drop_interims(utterance, &mut self.out);
+            self.held.add(transcript, utterance, reading.doubt, &mut self.out);
         } else {
-            self.out.push(ActionKind::Release { transcript }, Reason::NoSpeech);
+            self.pass_on(id, index, reading.doubt);
         }
+    }
+
+    /// With no speech, text goes straight on, unless it is a late backchannel to the last one.
+    fn pass_on(&mut self, transcript: u64, owner: usize, doubt: Option<Reason>) {
+        self.mark_words_to_keep();
+        let utterance = &self.caller.all()[owner];
+        let expiry = self.expiry(utterance).filter(|expiry| {
+            utterance.during_speech.is_some()
+                && self.hearing.has_reached(expiry.heard_ms, self.out.now)
+        });
+        let (fate, reason) = match expiry {
+            Some(expiry) => (ActionKind::Drop { transcript }, doubt.unwrap_or(expiry.reason)),
+            None => (ActionKind::Release { transcript }, Reason::NoSpeech),
+        };
+        self.out.push_about(Some(utterance.id), fate, reason);
     }
 
     /// Drops text that holds none of the caller's words, and the interim that it corrects.
-    fn drop_unspoken(&mut self, transcript: u64, corrected: Option<usize>, reason: Reason) {
-        if let Some(index) = corrected {
+    fn drop_unspoken(
+        &mut self,
+        transcript: &Transcript,
+        owner: Option<usize>,
+        reason: Reason,
+        is_foreign: bool,
+    ) {
+        let spoken_at = self.spoken_at(transcript);
+        if let Some(index) = owner {
             let utterance = &mut self.caller.all_mut()[index];
-            utterance.retract_interim();
-            self.hold.drop_interims(utterance.id, &mut self.out);
+            utterance.text.add_unspoken(transcript.is_final, is_foreign.then_some(reason));
+            if transcript.is_final {
+                utterance.explain_until(spoken_at);
+            }
+            self.held.drop_interims(utterance.id, &mut self.out);
+            self.caller.stop_counting_as_scrap(index);
         }
-        self.out.push(ActionKind::Drop { transcript }, reason);
+        let utterance = owner.map(|index| self.caller.all()[index].id);
+        self.out.push_about(utterance, ActionKind::Drop { transcript: transcript.id }, reason);
+    }
+
+    fn expiry(&self, utterance: &Utterance) -> Option<Expiry> {
+        let awaits_verdict = self.overlaps.current().is_some()
+            && self.caller.latest().is_some_and(|latest| latest.id == utterance.id);
+        let end = utterance.end().filter(|_| !awaits_verdict)?;
+        let reason = self.judge().grounds_to_drop(utterance)?;
+        Some(Expiry { heard_ms: end.heard + self.settings.boundary_end_ms, reason })
+    }
+
+    fn is_answer(&self, utterance: &Utterance) -> bool {
+        let speech =
+            self.speech.as_ref().filter(|speech| utterance.during_speech == Some(speech.id));
+        speech.zip(utterance.end()).is_some_and(|(speech, end)| {
+            speech.questions.is_answered_at(speech.place_of(end.heard))
+        })
     }
 
     fn add_missed_speech(&mut self, spoken_at: f64) -> usize {
         let heard = self.hearing.heard_at(spoken_at);
         let end = End { noticed_at: self.out.now, last_voiced: spoken_at, heard };
         let context = self.context_at(spoken_at);
-        let said_over = self.speech.as_ref().map(|speech| speech.id);
+        let during_speech = self.speech.as_ref().map(|speech| speech.id);
         let index = self.caller.add(|id| Utterance::missed(id, end, context));
-        self.caller.all_mut()[index].said_over = said_over;
+        self.caller.all_mut()[index].during_speech = during_speech;
         index
-    }
-
-    /// Whether the agent was heard close enough to these words for them to be its echo. Later, a
-    /// caller is free to answer in the agent's own words.
-    fn follows_agent_sound(&self, owner: Option<usize>, spoken_at: f64) -> bool {
-        let now = self.out.now;
-        let (from, to) = match owner.map(|index| &self.caller.all()[index]) {
-            Some(found) if !found.is_missed() => {
-                (found.onset - ECHO_ONSET_LAG_MS, found.last_voiced(now))
-            }
-            _ => (spoken_at - ECHO_TEXT_LAG_MS, spoken_at),
-        };
-        self.hearing.heard_at(to) > self.hearing.heard_at(from)
     }
 }

@@ -5,7 +5,7 @@ use crate::speech::Speech;
 use crate::utterance::{Context, End, Utterance};
 use crate::{Classifier, Reason};
 
-/// P6: how long audio may stop before the utterance ends.
+/// How long audio may stop before the utterance ends.
 const STALL_MS: f64 = 1000.0;
 
 impl Engine {
@@ -23,7 +23,7 @@ impl Engine {
     pub(super) fn voice(&mut self, voiced: bool) {
         match self.caller.going_mut() {
             Some(going) => going.set_voiced(voiced, self.out.now),
-            // P6: a VAD never announces the same speech twice, even if the engine has ended it.
+            // A VAD never announces the same speech twice, even if the engine has ended it.
             None if voiced && self.vad_is_open => self.begin_utterance(self.out.now),
             None => {}
         }
@@ -35,29 +35,44 @@ impl Engine {
     }
 
     pub(super) fn turn_commit(&mut self) {
-        if !self.is_protected() {
-            self.interrupt(Reason::TurnCommit);
+        let turn = self.caller.all().iter().rfind(|utterance| !utterance.committed);
+        if !self.is_protected_from(turn) {
+            self.interrupt(turn.map(|turn| turn.id), Reason::TurnCommit);
+        } else if self.speech.as_ref().is_some_and(|speech| speech.interruptible) {
+            // The warm-up only delays: the caller's words still get their turn when it ends.
+            self.turn_pending_since = None;
+            return;
         }
         if !self.crosses_new_onset() {
             self.cut_utterance(self.out.now);
         }
-        for utterance in self.caller.all_mut().iter_mut().filter(|u| !u.is_going()) {
-            utterance.committed = true;
-        }
+        self.caller.commit();
         self.turn_pending_since = None;
     }
 
-    /// P1: whether a commit is about what came before the going utterance, which then goes on.
+    pub(super) fn turn_decline(&mut self) {
+        self.caller.decline();
+        self.turn_pending_since = None;
+    }
+
+    /// A key cannot be echo, so the warm-up does not delay it.
+    pub(super) fn keypad(&mut self) {
+        if self.speech.as_ref().is_some_and(|speech| speech.interruptible) {
+            self.interrupt(None, Reason::Keypad);
+        }
+    }
+
+    /// Whether a commit is about what came before the going utterance, which then goes on.
     fn crosses_new_onset(&self) -> bool {
-        let Some(going) = self.caller.going().filter(|going| !going.has_final()) else {
+        let Some(going) = self.caller.going().filter(|going| !going.text.has_final()) else {
             return false;
         };
-        let is_a_turn = |u: &Utterance| u.interrupting && u.has_final() && !u.committed;
+        let is_a_turn = |u: &Utterance| u.interrupting && u.text.has_final() && !u.committed;
         self.turn_pending_since.is_some_and(|since| since <= going.onset)
             || self.caller.all().iter().any(is_a_turn)
     }
 
-    /// P6: when the utterance ends for want of audio.
+    /// When the utterance ends for want of audio.
     pub(super) fn stalls_at(&self) -> Option<f64> {
         let last_audio = self.last_audio.filter(|_| self.vad_is_open)?;
         self.caller.going().map(|_| last_audio + self.stall_ms())
@@ -68,7 +83,7 @@ impl Engine {
         STALL_MS.max(2.0 * self.frame_ms)
     }
 
-    /// P6: when the utterance ends for want of words.
+    /// When the utterance ends for want of words.
     pub(super) fn utterance_gives_up_at(&self) -> Option<f64> {
         self.caller.going().map(|going| going.last_new_words() + self.settings.max_wait_ms)
     }
@@ -99,7 +114,7 @@ impl Engine {
         }
     }
 
-    /// What the agent was doing at an onset.
+    /// How things stood at an onset.
     pub(super) fn context_at(&self, onset: f64) -> Context {
         let first_sound = self.speech.as_ref().and_then(|speech| speech.first_sound());
         let began_after = |delay| first_sound.is_some_and(|first| onset >= first + delay);
@@ -108,11 +123,13 @@ impl Engine {
         let agent_audible = self.hearing.was_audible(onset);
         Context {
             agent_audible,
+            in_warmup: agent_audible && self.warmup_end().is_some_and(|end| onset < end),
             may_acknowledge: began_after(0.0)
                 && (agent_audible || self.speech.as_ref().is_some_and(was_heard)),
             external_only: self.settings.classifier == Classifier::External
                 && agent_audible
                 && began_after(self.settings.boundary_start_ms),
+            patience: self.stt.patience(&self.settings),
         }
     }
 
@@ -131,11 +148,10 @@ impl Engine {
         self.end_utterance(now);
         if let Some(overlap) = self.overlaps.current_mut() {
             overlap.stop_waiting(now);
-            self.judge_utterances();
+            self.settle_overlap();
         }
         self.last_audio = self.last_audio.filter(|last| now < last + self.stall_ms());
         let onset = self.caller.latest().map_or(onset, |before| onset.max(before.last_voiced(now)));
-        let context = self.context_at(onset);
-        self.caller.add(|id| Utterance::begun(id, onset, context, now));
+        self.caller.begin(onset, self.context_at(onset), now);
     }
 }

@@ -140,7 +140,7 @@ impl InterruptionStream {
 
     fn open_overlap(&mut self) {
         if let (Some(onset), Some(Heard::Since(first_sound))) = (self.onset, self.speech) {
-            self.overlaps.open(onset.max(first_sound), &self.settings, &mut self.out);
+            self.overlaps.open(None, onset.max(first_sound), &self.settings, &mut self.out);
         }
     }
 

@@ -12,6 +12,8 @@ use crate::{ActionKind, Actions, Answer, Frame, Reason, Settings, VerdictKind};
 pub(crate) struct Overlaps {
     open: Option<Overlap>,
     opened: u64,
+    /// The utterance that the open overlap is with, where utterances are numbered.
+    utterance: Option<u64>,
     /// Absent unless there is an external classifier, and with it all audio work.
     external: Option<Box<External>>,
 }
@@ -50,11 +52,18 @@ impl Overlaps {
     }
 
     /// Opens an overlap that began at `start_ms`, unless one is open.
-    pub fn open(&mut self, start_ms: f64, settings: &Settings, out: &mut Outbox) {
+    pub fn open(
+        &mut self,
+        utterance: Option<u64>,
+        start_ms: f64,
+        settings: &Settings,
+        out: &mut Outbox,
+    ) {
         if self.open.is_some() {
             return;
         }
         self.opened += 1;
+        self.utterance = utterance;
         self.open = Some(Overlap::new(self.opened, start_ms, out.now));
         tracing::debug!(t = out.now, overlap = self.opened, "an overlap opens");
         if let Some(external) = &mut self.external {
@@ -70,7 +79,8 @@ impl Overlaps {
     /// Gives the open overlap, if any, its verdict.
     pub fn close(&mut self, kind: VerdictKind, reason: Reason, out: &mut Outbox) {
         if let Some(overlap) = self.open.take() {
-            out.push(ActionKind::Verdict(overlap.into_verdict(kind, out.now)), reason);
+            let verdict = ActionKind::Verdict(overlap.into_verdict(kind, out.now));
+            out.push_about(self.utterance, verdict, reason);
         }
     }
 
@@ -100,7 +110,8 @@ impl Overlaps {
         overlap.sent(request, out.now);
         window.mark_sent();
         window.straighten();
-        out.push(
+        out.push_about(
+            self.utterance,
             ActionKind::Classify { request, overlap: overlap.id(), audio: &[] },
             Reason::Overlap,
         );

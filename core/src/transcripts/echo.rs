@@ -1,13 +1,14 @@
-//! J7: recognises the agent's own words, as an STT would mishear them.
+//! Recognises the agent's own words, as an STT would mishear them.
 
 use super::numbers::join_with_digits;
-use super::words::{BREAK, normalize, parts, stands_alone, words};
+use super::words::{BREAK, is_hangul, normalize, parts, stands_alone, words};
 
 /// About nine minutes of speech: text often comes far ahead of its sound.
 const REMEMBERED_BYTES: usize = 8192;
-/// Generous bounds on how much of a speech's text can have been played.
-const HEAD_START_CHARS: usize = 150;
+/// Twice the pace of ordinary speech, and what is added to it for a host whose clock runs behind.
 const CHARS_PER_MS: f64 = 0.03;
+const HEAD_START_CHARS: usize = 20;
+const GENEROUS_HEAD_START_CHARS: usize = 150;
 /// Longer text is taken for the caller's, which bounds the cost of a comparison.
 const MAX_LETTERS: usize = 512;
 
@@ -17,6 +18,14 @@ const SKIPPED_LETTER: usize = 1;
 const CUT_WORD: usize = 3;
 /// Text this short must match exactly: a near miss is more likely a correction, or chance.
 const EXACT_LETTERS: usize = 10;
+
+/// How much of the latest speech can have come back.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Played {
+    pub heard_ms: f64,
+    /// Whether to err towards echo.
+    pub is_generous: bool,
+}
 
 /// What the agent has said in the current speech and the one before, normalised.
 #[derive(Debug, Default)]
@@ -35,8 +44,8 @@ impl AgentText {
     }
 
     pub fn append(&mut self, piece: &str) {
-        // What would be a tag in a transcript is spoken when the agent writes it.
-        let mut normal = normalize(&piece.replace(['(', '*'], ","));
+        // What would be a tag or a mask in a transcript is an aside or markup when the agent writes it.
+        let mut normal = normalize(&piece.replace(['(', '*', '#', '•'], ","));
         // Only the newest part is stored, so that one long piece does not size the buffer for good.
         normal.drain(..normal.ceil_char_boundary(normal.len().saturating_sub(REMEMBERED_BYTES)));
         let excess = (self.text.len() + normal.len()).saturating_sub(REMEMBERED_BYTES);
@@ -46,15 +55,14 @@ impl AgentText {
         self.text.push_str(&normal);
     }
 
-    /// Whether normalised text nearly repeats a stretch of what can have played, when the latest
-    /// speech has been heard for `heard_ms`.
+    /// Whether normalised text nearly repeats a stretch of what can have played.
     ///
     /// It is the caller's after all if it has another number than that stretch, or a telling word,
     /// such as "no", that the stretch has not.
     pub fn is_repeated_by(
         &self,
         text: &str,
-        heard_ms: f64,
+        played: Played,
         is_telling: impl Fn(&str) -> bool,
     ) -> bool {
         let heard = join_with_digits(parts(text));
@@ -62,7 +70,7 @@ impl AgentText {
         if letters.len() > MAX_LETTERS {
             return false;
         }
-        let said = join_with_digits(parts(self.played(heard_ms)));
+        let said = join_with_digits(parts(self.up_to(played)));
         let (cost, stretch) = nearest_stretch(&said, &letters);
         let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
         let has_numbers = words(stretch).any(is_number);
@@ -76,17 +84,23 @@ impl AgentText {
         cost == 0 || (cost <= budget(&letters) && !words(&heard).any(is_callers_own))
     }
 
-    fn played(&self, heard_ms: f64) -> &str {
-        let played_chars = HEAD_START_CHARS.saturating_add((heard_ms * CHARS_PER_MS) as usize);
+    fn up_to(&self, Played { heard_ms, is_generous }: Played) -> &str {
+        let head_start = if is_generous { GENEROUS_HEAD_START_CHARS } else { HEAD_START_CHARS };
+        let played_chars = head_start.saturating_add((heard_ms * CHARS_PER_MS) as usize);
         let unplayed = self.text[self.current_speech_from..].char_indices().nth(played_chars);
         &self.text[..unplayed.map_or(self.text.len(), |(at, _)| self.current_speech_from + at)]
     }
 }
 
-/// J7: whether a final is more than the caller repeating a word or two back. In scripts with no
-/// spaces, such a word has about two characters.
+/// Whether a final is more than the caller repeating a word or two back. In scripts with no spaces
+/// such a word has about two characters, and a Korean word carries its particles and endings.
 pub(crate) fn is_long_enough(text: &str) -> bool {
-    words(text).map(|word| if word.starts_with(stands_alone) { 1 } else { 2 }).sum::<usize>() > 4
+    let halves_of_words = |word: &str| match word.chars().next() {
+        Some(first) if stands_alone(first) => 1,
+        Some(first) if is_hangul(first) => word.chars().count().clamp(2, 4),
+        _ => 2,
+    };
+    words(text).map(halves_of_words).sum::<usize>() > 4
 }
 
 /// The cost that an echo may have. It grows with the text, to a quarter of its letters wrong.

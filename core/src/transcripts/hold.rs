@@ -1,12 +1,12 @@
 use crate::action::Outbox;
 use crate::hearing::Hearing;
 use crate::limits::MAX_HELD_TRANSCRIPTS;
-use crate::{ActionKind, Reason};
+use crate::{ActionKind, Reason, Transcript};
 
 /// The transcripts that wait for the current speech's fate, oldest first. Each leaves through a
 /// release or a drop.
 #[derive(Debug)]
-pub(crate) struct Hold {
+pub(crate) struct HeldText {
     held: Vec<Held>,
 }
 
@@ -15,59 +15,92 @@ struct Held {
     transcript: u64,
     utterance: u64,
     is_final: bool,
-    /// T3: the reading of the hearing clock at which it is dropped. Kept here because the text can
-    /// wait for longer than its utterance is remembered.
-    stale_at: Option<f64>,
+    /// Why its words counted for less, which is then why it is dropped.
+    doubt: Option<Reason>,
+    /// Its [`Expiry`], infinite if it has none. The text can outlast its utterance's record.
+    expires_at: f64,
+    expires_as: Reason,
 }
 
-impl Hold {
+/// When and why text that is known to be nothing is dropped.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Expiry {
+    /// A reading of the hearing clock.
+    pub heard_ms: f64,
+    pub reason: Reason,
+}
+
+impl HeldText {
     pub fn new() -> Self {
         Self { held: Vec::with_capacity(MAX_HELD_TRANSCRIPTS) }
     }
 
-    pub fn add(&mut self, transcript: u64, utterance: u64, is_final: bool, out: &mut Outbox) {
+    pub fn add(
+        &mut self,
+        transcript: &Transcript,
+        utterance: u64,
+        doubt: Option<Reason>,
+        out: &mut Outbox,
+    ) {
         if self.held.len() == MAX_HELD_TRANSCRIPTS {
-            let oldest = self.held.remove(0);
-            out.push(ActionKind::Release { transcript: oldest.transcript }, Reason::Overflow);
+            self.held.remove(0).release(Reason::Overflow, out);
         }
-        self.held.push(Held { transcript, utterance, is_final, stale_at: None });
+        let &Transcript { id: transcript, is_final, .. } = transcript;
+        let (expires_at, expires_as) = (f64::INFINITY, Reason::Backchannel);
+        self.held.push(Held { transcript, utterance, is_final, doubt, expires_at, expires_as });
     }
 
     pub fn has_final_of(&self, utterance: u64) -> bool {
         self.held.iter().any(|held| held.is_final && held.utterance == utterance)
     }
 
-    /// T1: drops the interim that new text about `utterance` replaces. Text about an earlier
-    /// utterance replaces none of a later one.
+    /// Drops the interim that new text about `utterance` replaces. Text about an earlier utterance
+    /// replaces none of a later one.
     pub fn drop_interims(&mut self, utterance: u64, out: &mut Outbox) {
-        self.drop_if(|held| !held.is_final && held.utterance <= utterance, Reason::Replaced, out);
-    }
-
-    pub fn set_stale_at(&mut self, utterance: u64, heard_ms: Option<f64>) {
-        for held in self.held.iter_mut().filter(|held| held.utterance == utterance) {
-            held.stale_at = heard_ms;
+        for held in self.held.extract_if(.., |held| !held.is_final && held.utterance <= utterance) {
+            held.discard(Reason::Replaced, out);
         }
     }
 
-    pub fn drop_stale(&mut self, hearing: &Hearing, out: &mut Outbox) {
+    pub fn set_expiry(&mut self, utterance: u64, expiry: Option<Expiry>) {
+        for held in self.held.iter_mut().filter(|held| held.utterance == utterance) {
+            held.expires_at = expiry.map_or(f64::INFINITY, |expiry| expiry.heard_ms);
+            held.expires_as = expiry.map_or(held.expires_as, |expiry| expiry.reason);
+        }
+    }
+
+    pub fn drop_expired(&mut self, hearing: &Hearing, out: &mut Outbox) {
         let now = out.now;
-        let is_stale = |held: &Held| held.stale_at.is_some_and(|ms| hearing.has_reached(ms, now));
-        self.drop_if(is_stale, Reason::Backchannel, out);
+        for held in self.held.extract_if(.., |held| hearing.has_reached(held.expires_at, now)) {
+            held.discard(held.doubt.unwrap_or(held.expires_as), out);
+        }
     }
 
     pub fn deadlines(&self, hearing: &Hearing) -> impl Iterator<Item = f64> {
-        self.held.iter().filter_map(|held| hearing.reaches(held.stale_at?))
+        self.held.iter().filter_map(|held| hearing.reaches(held.expires_at))
     }
 
     pub fn release_all(&mut self, reason: Reason, out: &mut Outbox) {
-        for Held { transcript, .. } in self.held.drain(..) {
-            out.push(ActionKind::Release { transcript }, reason);
+        for held in self.held.drain(..) {
+            held.release(reason, out);
         }
     }
+}
 
-    fn drop_if(&mut self, unwanted: impl Fn(&Held) -> bool, reason: Reason, out: &mut Outbox) {
-        for Held { transcript, .. } in self.held.extract_if(.., |held| unwanted(held)) {
-            out.push(ActionKind::Drop { transcript }, reason);
-        }
+impl Held {
+    fn release(&self, reason: Reason, out: &mut Outbox) {
+        out.push_about(
+            Some(self.utterance),
+            ActionKind::Release { transcript: self.transcript },
+            reason,
+        );
+    }
+
+    fn discard(&self, reason: Reason, out: &mut Outbox) {
+        out.push_about(
+            Some(self.utterance),
+            ActionKind::Drop { transcript: self.transcript },
+            reason,
+        );
     }
 }

@@ -1,9 +1,13 @@
-//! The caller's text: its words, whether it is echo, and the hold that keeps it from the turn.
+//! Text: the caller's words, the agent's that they may echo or answer, and the hold that keeps them
+//! from the turn.
 
 mod echo;
 mod hold;
-mod numbers;
+pub(crate) mod numbers;
+mod questions;
+mod tags;
 pub(crate) mod words;
 
-pub(crate) use self::echo::{AgentText, is_long_enough};
-pub(crate) use self::hold::Hold;
+pub(crate) use self::echo::{AgentText, Played, is_long_enough};
+pub(crate) use self::hold::{Expiry, HeldText};
+pub(crate) use self::questions::Questions;

@@ -27,7 +27,7 @@ const TENS: [&str; 8] =
 
 /// Joins words with spaces, with each run of numbers as one string of digits: "forty two fifty" and
 /// "42 50" both become "4250".
-pub(super) fn join_with_digits<'a>(words: impl Iterator<Item = &'a str>) -> String {
+pub(crate) fn join_with_digits<'a>(words: impl Iterator<Item = &'a str>) -> String {
     let mut text = String::new();
     // The zeros that "forty" or "hundred" left for a smaller number to take the place of.
     let mut open_zeros = 0;

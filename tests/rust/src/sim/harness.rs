@@ -1,5 +1,6 @@
-use bargein::{ActionBuffer, ActionKind, Actions, Engine, Event, Settings};
+use bargein::{ActionBuffer, Actions, Engine, Event, Settings};
 
+use super::delivery::Delivery;
 use super::invariants::Ledger;
 use super::liveness::Liveness;
 use super::props::NUDGE;
@@ -17,6 +18,7 @@ pub struct Harness {
     twin: Engine,
     ledger: Ledger,
     liveness: Liveness,
+    delivery: Delivery,
     now: f64,
     growth_bytes: i64,
     single: ActionBuffer,
@@ -32,6 +34,7 @@ impl Harness {
             twin: Engine::new(settings.clone()).unwrap(),
             ledger: Ledger::default(),
             liveness: Liveness::default(),
+            delivery: Delivery::default(),
             now: 0.0,
             growth_bytes: 0,
             single: ActionBuffer::default(),
@@ -111,11 +114,10 @@ impl Harness {
             self.matched += 1;
         }
         let settings = self.watched.settings();
-        self.liveness.note_event(t, &event, &self.ledger, settings);
+        self.liveness.note_event(t, &event, self.single.actions(), &self.ledger, settings);
         self.ledger.check(t, &event, self.single.actions(), settings)?;
-        let interrupted =
-            self.single.actions().any(|a| matches!(a.kind, ActionKind::Interrupt { .. }));
-        self.liveness.check(t, interrupted, &self.ledger, settings)?;
+        self.liveness.check(t, &self.ledger, settings)?;
+        self.delivery.check(t, &event, self.single.actions(), settings)?;
 
         let deadline = self.watched.next_deadline();
         let has_way_out = deadline.is_some_and(|deadline| deadline <= t + settings.max_wait_ms);

@@ -44,6 +44,8 @@ struct Pause {
 
 struct Talking {
     since: f64,
+    /// The STT has shown the sound to be the agent's or a bystander's.
+    is_foreign: bool,
 }
 
 impl Ledger {
@@ -152,7 +154,8 @@ impl Ledger {
         self.talking.take_if(|talking| has_stalled || t >= talking.since + settings.max_wait_ms);
         match *event {
             Event::UserStart { .. } if !self.vad_is_open => {
-                (self.vad_is_open, self.talking) = (true, Some(Talking { since: t }));
+                (self.vad_is_open, self.talking) =
+                    (true, Some(Talking { since: t, is_foreign: false }));
                 self.last_audio.take_if(|_| has_stalled);
                 return true;
             }
@@ -191,17 +194,14 @@ impl Ledger {
                     self.talking = None;
                 } else if matches!(action.reason, Reason::FalseInterruption | Reason::CallerStopped)
                 {
-                    require!(3, self.talking.is_none(), "{action:?} talks over the caller");
+                    let is_quiet = self.talking.as_ref().is_none_or(|talking| talking.is_foreign);
+                    require!(3, is_quiet, "{action:?} talks over the caller");
                     let timed_out =
                         action.t >= self.last_stop + settings.false_interruption_timeout_ms;
-                    // Only the caller's silence can bring a timer; the rest is P2 or P4.
+                    // Only the caller's silence can bring a timer; the rest follows an event.
                     let is_timer =
                         *event == Event::Tick && !self.vad_is_open && self.last_audio.is_none();
-                    require!(
-                        3,
-                        timed_out || !is_timer || settings.echo_warmup_ms > 0.0,
-                        "{action:?} is early"
-                    );
+                    require!(3, timed_out || !is_timer, "{action:?} is early");
                 }
             }
             ActionKind::Interrupt { speech, heard_ms, .. } => {
@@ -233,6 +233,10 @@ impl Ledger {
                 );
             }
             ActionKind::Drop { transcript, .. } => {
+                if let Some(talking) = &mut self.talking {
+                    talking.is_foreign |=
+                        matches!(action.reason, Reason::Echo | Reason::OtherSpeaker);
+                }
                 let index = self.held.iter().position(|&id| id == transcript);
                 require!(
                     1,

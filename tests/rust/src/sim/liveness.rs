@@ -1,13 +1,14 @@
-//! Invariant 4: real words stop an interruptible agent within a bounded time.
+//! Invariant 4: real words stop an interruptible agent within a bounded time, which a warm-up
+//! can only put off until it ends.
 
-use bargein::{Classifier, Event, Settings};
+use bargein::{ActionKind, Actions, Classifier, Event, Settings, Transcript};
 
 use super::invariants::Ledger;
 use super::props::{REAL_WORDS, STOP_WORD};
 use super::{Checked, require};
 
-/// With a working classifier that keeps saying no, the bound is J3's five seconds of talk. With one
-/// that fails it is less: an interval and a timeout, or O3's wait.
+/// With a working classifier that keeps saying no, the bound is five seconds of talk. With one
+/// that fails it is less: an interval and a timeout, or the overlap's wait.
 const EXTERNAL_BOUND_MS: f64 = 5000.0 + 1000.0;
 
 #[derive(Default)]
@@ -23,7 +24,14 @@ pub struct Liveness {
 }
 
 impl Liveness {
-    pub fn note_event(&mut self, t: f64, event: &Event, ledger: &Ledger, settings: &Settings) {
+    pub fn note_event(
+        &mut self,
+        t: f64,
+        event: &Event,
+        actions: Actions,
+        ledger: &Ledger,
+        settings: &Settings,
+    ) {
         let has_stalled = self.last_audio.is_some_and(|last| t >= last + 1000.0);
         self.unbroken_since.take_if(|since| has_stalled || t >= *since + settings.max_wait_ms);
         match *event {
@@ -38,9 +46,7 @@ impl Liveness {
             Event::ClassifierResult(answer) if ledger.is_own_request(answer.request) => {
                 self.last_no = Some(t)
             }
-            Event::Transcript(said)
-                if said.is_final && [REAL_WORDS, STOP_WORD].contains(&said.text) =>
-            {
+            Event::Transcript(said) if must_interrupt(&said, actions, settings) => {
                 let at_once = said.text == STOP_WORD || settings.classifier != Classifier::External;
                 // With an end time it may belong to an earlier utterance, that the classifier let pass.
                 if let Some(speech) =
@@ -55,23 +61,28 @@ impl Liveness {
         }
     }
 
-    pub fn check(
-        &mut self,
-        t: f64,
-        interrupted: bool,
-        ledger: &Ledger,
-        settings: &Settings,
-    ) -> Checked {
+    pub fn check(&mut self, t: f64, ledger: &Ledger, settings: &Settings) -> Checked {
         let Some((id, due)) = self.owed else { return Ok(()) };
         let is_interruptible =
             ledger.speech.as_ref().is_some_and(|s| s.id == id && s.interruptible);
-        // J6: anything said since the first sound may be echo of the warm-up.
-        let may_be_echo = settings.echo_warmup_ms > 0.0 && ledger.call_first_heard.is_some();
         let was_let_pass = t < due && self.last_no.is_some() && self.unbroken_since.is_none();
-        if interrupted || !is_interruptible || may_be_echo || was_let_pass {
+        if !is_interruptible || was_let_pass {
             self.owed = None;
         }
-        require!(4, self.owed.is_none() || t < due, "speech {id} goes on at {t}, after real words");
+        let warmup_end =
+            ledger.call_first_heard.map_or(0.0, |first| first + settings.echo_warmup_ms);
+        let is_in_time = self.owed.is_none() || t < due.max(warmup_end);
+        require!(4, is_in_time, "speech {id} goes on at {t}, after real words");
         Ok(())
     }
+}
+
+/// Whether text that was dropped at once deserved it is for invariant 6 to say.
+fn must_interrupt(said: &Transcript, mut actions: Actions, settings: &Settings) -> bool {
+    let is_own_drop =
+        |kind| matches!(kind, ActionKind::Drop { transcript, .. } if transcript == said.id);
+    said.is_final
+        && (said.text == STOP_WORD || (said.text == REAL_WORDS && !settings.stop_words_only))
+        && said.confidence.is_none_or(|confidence| confidence >= settings.min_confidence)
+        && !actions.any(|action| is_own_drop(action.kind))
 }

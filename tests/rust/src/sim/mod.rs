@@ -1,6 +1,7 @@
 //! Deterministic simulation. A [`Call`] is a plain list of events, so it can be generated, enumerated,
 //! shrunk and written as a call log. [`Harness`] checks the invariants after each one.
 
+mod delivery;
 mod enumerate;
 mod harness;
 mod invariants;

@@ -2,13 +2,16 @@
 
 use std::sync::LazyLock;
 
-use bargein::{Classifier, Event, Frame, Samples, Settings};
+use bargein::{Classifier, Event, Frame, OtherSpeakers, Samples, Settings};
 use fastrand::Rng;
 
 /// Enough words for any `min_words` below, and not the agent's.
 pub const REAL_WORDS: &str = "that is my other account";
 pub const STOP_WORD: &str = "cancel";
-pub const AGENT_TEXT: &str = "Your order ships on Monday. ";
+pub const AGENT_TEXT: &str = "Your order ships on Monday. Is that right? ";
+pub const AGENTS_WORDS: &str = "order ships on monday";
+/// The texts that say something.
+pub const CONTENT: &[&str] = &[REAL_WORDS, STOP_WORD, AGENTS_WORDS, "no", "[CARD_1]"];
 pub const TEXTS: &[&str] = &[
     REAL_WORDS,
     REAL_WORDS,
@@ -20,8 +23,16 @@ pub const TEXTS: &[&str] = &[
     "no",
     "...",
     "[cough]",
-    "order ships on monday",
+    "[CARD_1]",
+    "Thanks for watching!",
+    "ha ha ha",
+    AGENTS_WORDS,
 ];
+
+/// Whether one of [`CONTENT`] has a word that no STT would invent.
+pub fn has_telling_word(text: &str) -> bool {
+    text != AGENTS_WORDS
+}
 
 /// A speech that is never current. An event about it changes nothing, but makes the engine decide.
 pub const NUDGE: Event = Event::PlayoutEnd { speech: 1 << 52 };
@@ -57,6 +68,7 @@ fn mixture(classifier: Classifier, seed: u64) -> Settings {
     vary("boundary_start_ms", &[0.0, 3000.0]);
     vary("boundary_end_ms", &[0.0, 3000.0]);
     vary("echo_warmup_ms", &[700.0, 3000.0]);
+    vary("min_confidence", &[0.5]);
     vary("interval_ms", &[10.0, 500.0]);
     vary("inference_timeout_ms", &[50.0, 1500.0]);
     if seed > 0 {
@@ -64,6 +76,9 @@ fn mixture(classifier: Classifier, seed: u64) -> Settings {
         settings.window_ms = 200.0;
         (settings.has_stt, settings.can_pause) = (rng.u8(..5) > 0, rng.u8(..5) > 0);
         settings.echo_guard = rng.bool();
+        settings.has_interims = *rng.choice(&[None, None, Some(false), Some(true)]).unwrap();
+        settings.stop_words_only = rng.u8(..12) == 0;
+        settings.other_speakers = *rng.choice(OtherSpeakers::ALL).unwrap();
     }
     settings
 }

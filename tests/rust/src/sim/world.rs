@@ -103,6 +103,10 @@ impl World {
                         let (at, interruptible) = (t + self.up_to(length), self.rng.bool());
                         self.send(at, Event::SetInterruptible { speech, interruptible });
                     }
+                    if self.chance(10) {
+                        let at = t + self.up_to(length);
+                        self.send(at, Event::ExpectAnswer { speech });
+                    }
                     t += length;
                     self.send(t, Event::PlayoutEnd { speech });
                 }
@@ -149,13 +153,16 @@ impl World {
     fn plan_stt(&mut self, onset: f64, end: f64) {
         let floods = self.rng.u16(..400) == 0;
         let count = if floods { 150 } else { self.rng.u8(..4) };
-        let (lag, has_times) = (self.up_to(1200.0), self.rng.bool());
+        let latest = if self.chance(20) { 3000.0 } else { 1200.0 };
+        let (lag, has_times) = (self.up_to(latest), self.rng.bool());
+        let speaker = *self.rng.choice(&[None, Some("A"), Some("A"), Some("B")]).unwrap();
         for index in 1..=count {
             let spoken_at = onset + (end - onset) * f64::from(index) / f64::from(count);
             let text = if floods { "mm-hm" } else { self.rng.choice(props::TEXTS).unwrap() };
             let is_final = floods || self.chance(if index == count { 85 } else { 30 });
             let mut said = Transcript::new(0, text, is_final);
             said.end_ms = has_times.then_some(spoken_at);
+            (said.speaker, said.confidence) = (speaker, self.chance(20).then(|| self.rng.f64()));
             self.send(spoken_at + lag, Event::Transcript(said));
         }
     }
@@ -178,9 +185,11 @@ impl World {
             let (at, settings) = (self.up_to(CALL_MS), self.rng.choice(self.pool).unwrap());
             self.send(at, Event::Configure(settings));
         }
-        if self.chance(10) {
-            let at = self.up_to(CALL_MS);
-            self.send(at, Event::Close);
+        for event in [Event::Keypad { key: "1" }, Event::Close] {
+            if self.chance(10) {
+                let at = self.up_to(CALL_MS);
+                self.send(at, event);
+            }
         }
     }
 

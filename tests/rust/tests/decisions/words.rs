@@ -49,7 +49,7 @@ fn english_acknowledgements_pass() {
 
 #[test]
 fn anything_else_interrupts() {
-    let texts = "no|No.|Yeah, but|okay so|right now|I|I saw|see|got|I, see|uh-uh|mm-mm|yeah 5|(555)|a [never closed|yesterday|mum|what?|好";
+    let texts = "no|No.|Yeah, but|okay so|right now|I saw|see|got|I, see|uh-uh|mm-mm|yeah 5|(555)|a [never closed|yesterday|mum|what?|好";
     expect(&with(""), true, Some(Reason::Words), texts);
 }
 
@@ -67,15 +67,99 @@ fn tags_and_punctuation_are_no_words() {
         Some(Reason::NoWords),
         "|…|?!|[cough]|<unk>|(clears throat)|*sighs*|♪ ♪|{breath}|[inaudible 00:12]|【笑】",
     );
-    let too_long = format!("({})", "a".repeat(41));
-    expect(&with(""), true, Some(Reason::Words), &too_long);
-    expect(&with(""), true, Some(Reason::NoWords), &too_long.replacen('a', "", 1));
+    let sounds = "[BLANK_AUDIO]|(dog barking)|[soft music]|(laughing nervously)|[risas]|[음악]";
+    expect(&with(""), true, Some(Reason::NoWords), sounds);
+}
+
+#[test]
+fn hidden_and_bracketed_words_are_words() {
+    let texts = "[CREDIT_CARD_1]|[SSN]|<PERSON>|{redacted}|####|***|••••|f***|XXX-XX-1234|(the second one)\
+        |*** a refund ***|*no*|[the blue one]|(my phone)|yeah [PHONE_NUMBER]";
+    expect(&with(""), true, Some(Reason::Words), texts);
+}
+
+#[test]
+fn each_digit_counts_towards_the_minimum() {
+    let settings = with(r#""min_words": 3"#);
+    expect(&settings, true, Some(Reason::Words), "415|4 15|A12 B|###|[CARD_1]");
+    expect(&settings, true, None, "41|blue one");
+}
+
+#[test]
+fn a_negative_hum_objects_however_it_is_spaced() {
+    expect(&with(""), true, Some(Reason::Words), "Uh uh.|uh-uh|Uh, uh.|mm mm|Mm-mm.|nuh-uh|Uh oh");
+    expect(&with(""), true, None, "Uh huh.|uh, huh|mm hm|mm mm hm");
+}
+
+#[test]
+fn only_some_questions_ask_for_a_repeat() {
+    expect(&with(""), true, Some(Reason::Words), "Huh?|Hmm?|Eh?|Sorry?|I'm sorry?|Oh. Huh?");
+    expect(&with(""), true, None, "Huh.|Hmm.|Really?|Oh?|Oh, yeah?|Right?");
+    expect(&with(r#""language": "ko""#), true, Some(Reason::Words), "네?|예?");
+    expect(&with(r#""language": "ja""#), true, Some(Reason::Words), "はい？|え？");
+}
+
+#[test]
+fn courtesy_and_a_request_to_go_on_do_not_interrupt() {
+    let texts =
+        "Yes, sir.|Okay, ma'am|Thank you, doctor.|Please continue.|Go on, please|Sorry, go ahead.";
+    expect(&with(""), true, None, texts);
+    expect(&with(""), true, Some(Reason::Words), "Sir!|Yes, please.|Please|Continue to checkout");
+}
+
+#[test]
+fn what_whisper_writes_for_a_noise_does_not_interrupt() {
+    let texts = "You|I|Bye.|I'm sorry.|I think so.|Ha ha ha ha ha|Hahahah|Fufufufuf|Ugh.|Pfft.|Thanks for watching!";
+    expect(&with(""), true, None, texts);
+    expect(
+        &with(""),
+        true,
+        Some(Reason::Words),
+        "I'm sorry, that's wrong|You said Monday|Bye for now",
+    );
+    // Such phrases come from an STT that is handed a whole sound and must write something.
+    expect(&with(r#""has_interims": true"#), true, Some(Reason::Words), "Bye.|I'm sorry.");
+}
+
+#[test]
+fn hums_pass_in_any_script_and_language() {
+    for language in ["en", "cy", "zh"] {
+        let settings = with(&format!(r#""language": "{language}""#));
+        expect(&settings, true, None, "Mhmm.|Угу.|Ммм|اممم|हम्म|うん|嗯|음|อืม|ㅋㅋㅋ");
+    }
+}
+
+#[test]
+fn a_word_that_objects_in_one_language_of_the_call_objects() {
+    expect(&with(r#""language": "pl""#), true, None, "No tak.");
+    expect(&with(r#""language": "pl", "languages": ["en"]"#), true, Some(Reason::Words), "No.");
 }
 
 #[test]
 fn every_language_has_its_lists() {
     for (language, acknowledgements, objections, stops) in [
-        ("es", "Sí, sí.|Ajá|de acuerdo|mm-hm", "No|sí, pero|uh-uh", "No, espera"),
+        ("ar", "نعم|طيب|تمام|نعم يا سيدي|تفضل", "لا|نعم لكن", "انتظر"),
+        (
+            "ru-RU",
+            "Да, да.|Понятно|Хорошо, спасибо|Продолжайте, пожалуйста",
+            "Нет|да, но",
+            "Подождите",
+        ),
+        ("tr", "Tamam.|Evet efendim|ANLADIM|Lütfen devam edin", "Hayır|evet ama", "Bir dakika"),
+        (
+            "pl",
+            "Tak, tak|Rozumiem.|Dobrze, proszę pana|Proszę kontynuować",
+            "Nie|tak, ale",
+            "Chwileczkę",
+        ),
+        ("id", "Iya|Baik, Pak.|Oke, Bu|Silakan lanjutkan", "Tidak|iya tapi", "Tunggu"),
+        ("vi", "Vâng ạ.|Dạ|Được rồi|Xin tiếp tục", "Không|vâng nhưng", "Khoan đã"),
+        (
+            "es",
+            "Sí, señor|Continúe, por favor|Sí, sí.|Ajá|de acuerdo|mm-hm",
+            "No|sí, pero|uh-uh",
+            "No, espera",
+        ),
         ("fr-CA", "Ouais|D’accord.|Tout à fait !", "Non|oui mais", "Attendez !"),
         ("DE", "Ja, genau.|Ach so|Alles klar", "Nein|ja aber", "Moment mal"),
         ("pt_BR", "Uhum|Tá bom.|entendi", "Não|sim, mas", "Espera"),
@@ -131,7 +215,8 @@ fn the_users_acknowledgements_replace_or_extend() {
     {
         let finnish = with(&format!(r#""language": "fi", "{list}": ["joo"]"#));
         expect(&finnish, true, None, "Joo joo");
-        expect(&finnish, true, Some(Reason::Words), "ei|mm-hm");
+        expect(&finnish, true, Some(Reason::Words), "ei");
+        expect(&finnish, true, interim, "mm-hm");
         expect(&finnish, false, interim, "ei");
     }
 }

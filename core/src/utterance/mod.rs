@@ -1,44 +1,58 @@
-use crate::classifier::Reading;
+//! The record of evidence: one stretch of the caller's speech, and all that is known about it.
 
-/// J5: how long after its end or its last words an utterance still takes transcripts.
-const OPEN_MS: f64 = 3000.0;
+mod text;
+
+pub(crate) use self::text::Text;
+use crate::stt::Patience;
+
+/// How long after a final an utterance still takes transcripts.
 const OPEN_AFTER_FINAL_MS: f64 = 1000.0;
 
-/// One stretch of the caller's speech, and all that is known about it.
 #[derive(Debug)]
 pub(crate) struct Utterance {
     pub id: u64,
     pub onset: f64,
     pub context: Context,
-    /// The latest speech that it was said over, and the latest with which it had an overlap.
-    pub said_over: Option<u64>,
-    pub overlapped: Option<u64>,
-    /// An external answer called it an interruption.
+    pub text: Text,
+    /// The length of the wordless scraps of sound that led up to it.
+    pub scraps_ms: f64,
+    /// An external classifier called it an interruption.
     pub detected: bool,
+
+    /// The latest speech that was current while it went on.
+    pub during_speech: Option<u64>,
+    /// The latest speech with which it had an overlap.
+    pub overlapped_speech: Option<u64>,
     /// How it was last judged, to notice when it becomes an interruption.
     pub interrupting: bool,
-    /// A final came since it was last judged.
-    pub has_news: bool,
+    /// Its words have been found worth delivering, which nothing later undoes.
+    pub keeps_words: bool,
     pub committed: bool,
-    /// J5: speech that the VAD missed, known only from its text.
+    pub declined: bool,
+
+    /// Speech that the VAD missed, known only from its text.
     missed: bool,
     phase: Phase,
-    finals: Reading,
-    interim: Reading,
+    /// Where its length counts from: its onset, or the end of the sound that the STT has explained.
+    unexplained_from: f64,
     /// When it began or ended, or last got words, as the engine learned of it.
     last_activity: f64,
     /// When the engine learned of it, or it last got new words.
     last_new_words: f64,
 }
 
-/// What the agent was doing at the onset.
-#[derive(Debug, Default, Clone, Copy)]
+/// How things stood at the onset.
+#[derive(Debug, Clone, Copy)]
 pub(crate) struct Context {
     pub agent_audible: bool,
-    /// J2: there was something to acknowledge.
+    /// The agent was audible, and its echo not yet cancelled.
+    pub in_warmup: bool,
+    /// Some of the speech had been heard, so there was something to acknowledge.
     pub may_acknowledge: bool,
-    /// J3: the external classifier alone judges it. Once false, it stays false.
+    /// The external classifier alone judges it. Once false, it stays false.
     pub external_only: bool,
+    /// Fixed here, so that what is learned of the STT later cannot wake a sound that is over.
+    pub patience: Patience,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -63,16 +77,18 @@ impl Utterance {
             id,
             onset,
             context,
-            said_over: None,
-            overlapped: None,
+            text: Text::default(),
+            scraps_ms: 0.0,
             detected: false,
+            during_speech: None,
+            overlapped_speech: None,
             interrupting: false,
-            has_news: false,
+            keeps_words: false,
             committed: false,
+            declined: false,
             missed: false,
             phase: Phase::Voiced,
-            finals: Reading::default(),
-            interim: Reading::default(),
+            unexplained_from: onset,
             last_activity: now,
             last_new_words: now,
         }
@@ -111,9 +127,19 @@ impl Utterance {
         }
     }
 
-    /// Whether its length has reached `ms`. Trailing silence never counts.
-    pub fn has_lasted(&self, ms: f64, now: f64) -> bool {
-        !self.missed && self.last_voiced(now) >= self.onset + ms
+    /// From its onset to its latest voiced moment. Trailing silence never counts.
+    pub fn length(&self, now: f64) -> f64 {
+        self.last_voiced(now) - self.onset
+    }
+
+    pub fn unexplained_from(&self) -> f64 {
+        self.unexplained_from
+    }
+
+    /// The STT has told what the sound up to `t` was, so that part is no sign of words to come.
+    pub fn explain_until(&mut self, t: f64) {
+        self.unexplained_from = self.unexplained_from.max(t);
+        self.scraps_ms = 0.0;
     }
 
     pub fn set_voiced(&mut self, voiced: bool, now: f64) {
@@ -129,46 +155,21 @@ impl Utterance {
         self.last_activity = end.noticed_at;
     }
 
-    /// Its finals and its latest interim, as one.
-    pub fn words(&self) -> Reading {
-        self.finals.followed_by(self.interim)
-    }
-
-    pub fn has_final(&self) -> bool {
-        self.finals.words > 0
-    }
-
-    /// Whether the last words that it got were a final.
-    pub fn is_transcribed(&self) -> bool {
-        self.has_final() && self.interim.words == 0
-    }
-
     pub fn last_new_words(&self) -> f64 {
         self.last_new_words
     }
 
-    /// J5: whether a transcript can still belong to it.
-    pub fn takes_words(&self, now: f64) -> bool {
-        let open_ms = if self.is_transcribed() { OPEN_AFTER_FINAL_MS } else { OPEN_MS };
-        !self.committed && (self.is_going() || now < self.last_activity + open_ms)
-    }
-
-    /// Returns whether the words are new, and not the last interim over again.
-    pub fn add_words(&mut self, reading: Reading, is_final: bool, now: f64) -> bool {
-        let is_new = reading.fingerprint != self.interim.fingerprint;
-        if is_final {
-            self.finals = self.finals.followed_by(reading);
-            self.has_news = true;
-        }
-        self.interim = if is_final { Reading::default() } else { reading };
+    pub fn got_words(&mut self, are_new: bool, now: f64) {
         self.last_activity = now;
-        if is_new {
+        if are_new {
             self.last_new_words = now;
         }
-        is_new
     }
 
-    pub fn retract_interim(&mut self) {
-        self.interim = Reading::default();
+    /// Whether a transcript can still belong to it, if the STT may take `wait_ms` over a final.
+    pub fn takes_words(&self, wait_ms: f64, now: f64) -> bool {
+        let is_transcribed = self.text.has_final() && self.text.is_settled();
+        let open_ms = if is_transcribed { OPEN_AFTER_FINAL_MS } else { wait_ms };
+        !self.committed && (self.is_going() || now < self.last_activity + open_ms)
     }
 }

@@ -1,0 +1,93 @@
+//! What silences the agent: weak evidence pauses it, and good evidence ends its speech.
+
+use super::Engine;
+use crate::Reason;
+use crate::judge::Judgement;
+use crate::stt::Patience;
+use crate::utterance::Utterance;
+
+/// With no STT there are no words to wait for, and this much talk is a turn.
+pub(super) const TURN_MS: f64 = 1500.0;
+
+impl Engine {
+    pub(super) fn stop_for_interruptions(&mut self) {
+        for index in 0..self.caller.all().len() {
+            let judgement = self.judge().judge(&self.caller.all()[index]);
+            let interrupting = &mut self.caller.all_mut()[index].interrupting;
+            let is_new = !std::mem::replace(interrupting, judgement.is_interruption());
+            if let Judgement::Interruption(reason) = judgement {
+                self.stop_for(index, reason, is_new);
+            }
+        }
+    }
+
+    /// New settings must not wake a sound that is over.
+    pub(super) fn rejudge_without_acting(&mut self) {
+        for index in 0..self.caller.all().len() {
+            let is_interruption = self.judge().judge(&self.caller.all()[index]).is_interruption();
+            self.caller.all_mut()[index].interrupting = is_interruption;
+        }
+    }
+
+    /// A step that is not audible yet does not start over the caller.
+    pub(super) fn hold_unheard_step(&mut self) {
+        let Some(talking) = self.talking_caller() else { return };
+        let utterance = talking.id;
+        if self.settings.can_pause
+            && !self.settings.stop_words_only
+            && !self.is_protected_from(Some(talking))
+            && let Some(speech) = self.speech.as_mut().filter(|speech| speech.is_preparing())
+        {
+            speech.pause(utterance, Reason::CallerTalking, &mut self.out);
+        }
+    }
+
+    /// The utterance that is going, unless the STT has shown it to be someone else's.
+    pub(super) fn talking_caller(&self) -> Option<&Utterance> {
+        self.caller.going().filter(|going| going.interrupting || going.text.foreign().is_none())
+    }
+
+    /// Whether the speech must play on for now. The warm-up guards against echo, and a sound that
+    /// began in the agent's silence is none.
+    pub(super) fn is_protected_from(&self, utterance: Option<&Utterance>) -> bool {
+        self.speech.as_ref().is_some_and(|speech| !speech.interruptible)
+            || (self.is_warming_up() && utterance.is_none_or(|u| u.context.agent_audible))
+    }
+
+    fn stop_for(&mut self, index: usize, reason: Reason, is_new: bool) {
+        let utterance = &self.caller.all()[index];
+        let Some(speech) = &self.speech else { return };
+        if utterance.committed || self.is_protected_from(Some(utterance)) {
+            return;
+        }
+        let id = utterance.id;
+        let is_sure =
+            self.held.has_final_of(id) && self.judge().grounds_to_cut(utterance).is_some();
+        let is_over_speech = utterance.during_speech == Some(speech.id);
+        let is_pressing = (is_over_speech && (is_new || utterance.is_going()))
+            || (!speech.has_paused_for(id) && self.is_unresolved(utterance, is_over_speech));
+        if is_sure || (is_pressing && speech.has_step() && !self.settings.can_pause) {
+            self.interrupt(Some(id), reason);
+        } else if let Some(speech) = self.speech.as_mut().filter(|_| is_pressing) {
+            speech.pause_for(id, reason, &mut self.out);
+        }
+    }
+
+    /// Whether an interruption that is over may yet end the speech, so that a step which begins now,
+    /// or loses its protection, should wait for it.
+    fn is_unresolved(&self, utterance: &Utterance, is_over_speech: bool) -> bool {
+        let now = self.out.now;
+        let may_be_talk = if self.settings.has_stt {
+            utterance.context.patience != Patience::ForInterims
+        } else {
+            utterance.scraps_ms + utterance.length(now) >= TURN_MS && !utterance.declined
+        };
+        let has_grounds = utterance.text.has_words()
+            || (may_be_talk && is_over_speech && !utterance.context.in_warmup);
+        let waits_until = utterance.end().map(|end| {
+            let timeout = end.noticed_at + self.settings.false_interruption_timeout_ms;
+            self.final_overdue_at(utterance).map_or(timeout, |overdue| overdue.max(timeout))
+        });
+        has_grounds && !utterance.text.is_settled() && waits_until.is_some_and(|until| now < until)
+    }
+}

@@ -89,6 +89,7 @@ class Bot:
         watch_vad=False,
         omit=None,
         stock=False,
+        before_input=None,
         heartbeats=False,
         **options,
     ):
@@ -112,6 +113,7 @@ class Bot:
         parts = [
             self.transport.input(),
             stt and self.stt,
+            before_input,
             "input" not in omitted and self.barge_in.input(),
             self.user,
             self.llm,

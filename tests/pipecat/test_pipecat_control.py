@@ -173,7 +173,7 @@ async def test_a_failure_releases_the_held_words(monkeypatch):
 
 @in_virtual_time
 async def test_an_interruption_that_pipecat_loses_does_not_mute_the_bot(monkeypatch):
-    async def lose(self):
+    async def lose(self, **_):
         pass
 
     monkeypatch.setattr(_strategy.BargeInStrategy, "interrupt", lose)

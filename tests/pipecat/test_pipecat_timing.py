@@ -2,8 +2,10 @@
 
 import pytest
 from pipecat.frames.frames import HeartbeatFrame
+from pipecat.pipeline.service_switcher import ServiceSwitcher
 from pipecat_parts import FinalsOnlySTT, NoisyLineVAD, add_hiss
-from pipecat_rig import LONG, Bot, in_virtual_time
+from pipecat_rig import FIRST_SENTENCE, LONG, Bot, in_virtual_time
+from scripted import AnySoundVAD, ScriptedSTT
 
 
 # With no words, 800 ms of sound pause the bot. The VAD stops 200 ms after the sound.
@@ -65,3 +67,52 @@ async def test_heartbeats_pass_held_audio():
         await bot.until(6.5)
         assert (bot.playback, bot.count(HeartbeatFrame)) == (["pause"], 7)
         await bot.worker.cancel()
+
+
+@pytest.mark.parametrize(
+    ("make_stt", "options", "has_interims"),
+    [
+        (ScriptedSTT, {}, None),
+        (lambda: FinalsOnlySTT(delay=0), {}, False),
+        (lambda: ServiceSwitcher([FinalsOnlySTT(delay=0), ScriptedSTT()]), {}, False),
+        (lambda: FinalsOnlySTT(delay=0), {"has_interims": True}, True),
+    ],
+)
+@in_virtual_time
+async def test_a_segmented_stt_is_known_to_send_no_interims(make_stt, options, has_interims):
+    async with Bot(stt=make_stt(), **options) as bot:
+        await bot.until(0.2)
+    assert bot.barge_in.settings["has_interims"] is has_interims
+
+
+@pytest.mark.parametrize("start_secs", [0.08, 0.2, 0.4])
+@pytest.mark.parametrize("delay", [0.3, 1.7])
+@in_virtual_time
+async def test_with_only_finals_an_objection_is_talked_over_little_longer(delay, start_secs):
+    def vad():
+        analyzer = AnySoundVAD()
+        analyzer.params.start_secs = start_secs
+        return analyzer
+
+    async def last_heard(stock):
+        async with Bot(LONG, stt=FinalsOnlySTT("No.", delay=delay), vad=vad, stock=stock) as bot:
+            await bot.greet(until=2)
+            await bot.caller.make_noise(start_secs + 0.08)
+            await bot.until(6)
+        assert bot.said_by("user") == ["No."]
+        return bot.heard[-1]
+
+    assert await last_heard(stock=False) <= await last_heard(stock=True) + 0.25
+
+
+@pytest.mark.parametrize("delay", [0.3, 1.7])
+@in_virtual_time
+async def test_with_only_finals_the_bot_resumes_on_a_backchannels_final(delay):
+    async with Bot(FIRST_SENTENCE, stt=FinalsOnlySTT("Mm-hm.", delay=delay)) as bot:
+        await bot.greet(until=1)
+        await bot.caller.make_noise(0.4)
+        await bot.until(8)
+    assert bot.playback == ["pause", "resume"]
+    (resume,) = (action for action in bot.actions if action.type == "resume")
+    assert resume.t / 1000 == pytest.approx(1.6 + delay, abs=0.1)
+    assert (bot.said_by("user"), bot.played_everything_once) == ([], True)

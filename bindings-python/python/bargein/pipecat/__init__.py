@@ -16,6 +16,7 @@ from bargein.pipecat._advice import Advice
 from bargein.pipecat._call import Call
 from bargein.pipecat._input import BargeInInput
 from bargein.pipecat._output import BargeInOutput
+from bargein.pipecat._speech import Speech
 from bargein.pipecat._strategy import BargeInStrategy
 from bargein.pipecat._vad import WatchedVAD
 
@@ -52,7 +53,8 @@ class BargeIn:
         advice = Advice(self._call)
         self._strategy = BargeInStrategy(self._call, advice, self._check_wiring)
         self._input = BargeInInput(self._call, self._strategy, advice)
-        self._output = BargeInOutput(self._call, lead_ms, self._strategy)
+        self._speech = Speech(self._call)
+        self._output = BargeInOutput(self._call, self._speech, lead_ms, self._strategy)
 
     def strategy(self) -> BaseUserTurnStartStrategy:
         """The user aggregator's only turn start strategy."""
@@ -69,6 +71,10 @@ class BargeIn:
     def vad(self, analyzer: VADAnalyzer) -> VADAnalyzer:
         """Optional. Use it in the analyzer's place, and a sound ends on time on a noisy line."""
         return cast(VADAnalyzer, WatchedVAD(analyzer, self._call))
+
+    def expect_answer(self) -> None:
+        """Until the bot's speech ends, or its next if it is silent, "yes" is an answer."""
+        self._speech.expect_answer()
 
     def configure(self, **settings: Unpack[Settings]) -> None:
         """Changes any settings but `classifier` and `vad`. Call it on the pipeline's event loop."""

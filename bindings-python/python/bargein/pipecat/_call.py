@@ -14,6 +14,7 @@ from pipecat.frames.frames import Frame, TranscriptionFrame
 
 from bargein import Action, Drop, Interrupt, Pause, Release, Resume, Settings
 from bargein._recording import open_engine
+from bargein.pipecat._evidence import confidence_of, speaker_of
 from bargein.pipecat._sounds import Sounds
 from bargein.pipecat._transcripts import Transcript, Transcripts
 
@@ -101,6 +102,7 @@ class Call:
     def meet_stt(self, *, is_segmented: bool, delay_ms: float) -> None:
         self._stt_is_segmented, self.sounds.stt_delay_ms = is_segmented, delay_ms
         self.follow_stt(seen=True)
+        self._suggest({"has_interims": False if is_segmented else None})
 
     def follow_stt(self, *, seen: bool = False) -> None:
         """Pipecat ends every turn that starts, so with no STT nothing could undo a pause."""
@@ -137,7 +139,8 @@ class Call:
             end_ms = sound.end_ms if sound else None
         number = self._transcripts.hold(frame, sound)
         self.follow_stt(seen=True)
-        self.send(self.engine.transcript, number, frame.text, is_final, end_ms, frame.language)
+        evidence = end_ms, frame.language, confidence_of(frame), speaker_of(frame)
+        self.send(self.engine.transcript, number, frame.text, is_final, *evidence)
         if self.failed:
             self._release_all()
 

@@ -7,6 +7,7 @@ from pipecat.frames.frames import (
     CancelFrame,
     EndFrame,
     Frame,
+    InputDTMFFrame,
     PipelineFlushFrame,
     StartFrame,
     StopFrame,
@@ -67,6 +68,8 @@ class BargeInInput(FrameProcessor):
                     is_segmented=is_segmented(frame.service_name, before=self),
                     delay_ms=frame.ttfs_p99_latency * 1000,
                 )
+            case InputDTMFFrame() if not self._muted:
+                self._call.send(self._call.engine.keypad, frame.button.value)
             case PipelineFlushFrame() if frame.event is self._flushed:
                 # It is back from the pipeline's end, which is as far as it had to go.
                 self._flushed.set()
@@ -87,7 +90,7 @@ class BargeInInput(FrameProcessor):
             item = await self._call.to_aggregator.get()
             if isinstance(item, Interrupt):
                 with self._call.guarded():
-                    await self._strategy.interrupt()
+                    await self._strategy.interrupt(starts_turn=item.reason != "keypad")
                 continue
             if isinstance(item, Transcript) and self._call.bot_words_in_flight:
                 await self._flush()

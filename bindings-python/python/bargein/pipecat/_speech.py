@@ -37,6 +37,12 @@ class Speech:
         self._tools: set[str] = set()
         self._lingers_until = 0.0
         self._announced: set[int] = set()
+        self._next_expects_answer = False
+
+    def expect_answer(self) -> None:
+        self._next_expects_answer = not self._call.bot_has_floor
+        if self._call.bot_has_floor:
+            self._call.send(self._call.engine.expect_answer, self._number)
 
     def prepare(self, audio: OutputAudioRawFrame) -> None:
         """This audio is next. The engine may hold it."""
@@ -112,6 +118,8 @@ class Speech:
             self._lingers_until = 0.0
         self._step, self._sounding, self._interruptible = kind, False, interruptible
         call.send(call.engine.step_start, self._number, interruptible)
+        if self._next_expects_answer:
+            self.expect_answer()
 
     def _say(self, frame: AggregatedTextFrame) -> None:
         """A sentence is announced beforehand, so a question is known while it is being asked."""

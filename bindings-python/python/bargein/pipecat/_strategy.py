@@ -58,8 +58,8 @@ class BargeInStrategy(BaseUserTurnStartStrategy):  # type: ignore[no-untyped-cal
         if not self._in_turn and (is_unopposed or isinstance(frame, Transcript)):
             await self.report_user_turn_started(enable_interruptions=call.failed)
 
-    async def interrupt(self) -> None:
-        if not self._in_turn:
+    async def interrupt(self, *, starts_turn: bool) -> None:
+        if starts_turn and not self._in_turn:
             await self.report_user_turn_started(enable_interruptions=True)
             if self._in_turn:
                 return

@@ -53,6 +53,9 @@ table! {
         "turn_decline" => TurnDecline,
         /// The caller's audio, up to now.
         "push_audio" => PushAudio(frame: Frame<'a>),
+        /// The agent's audio as it goes to the wire, up to now, so that its echo can be known. It
+        /// fires no deadline, leads to no action of its own and is not logged.
+        "agent_audio" => AgentAudio(frame: Frame<'a>),
         /// The external classifier can take requests. Its link starts down.
         "classifier_up" => ClassifierUp,
         /// The external classifier cannot take requests.
@@ -214,6 +217,7 @@ impl Event<'_> {
             | Self::TurnCommit
             | Self::TurnDecline
             | Self::PushAudio(_)
+            | Self::AgentAudio(_)
             | Self::ClassifierUp
             | Self::ClassifierDown
             | Self::Tick

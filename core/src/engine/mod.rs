@@ -123,6 +123,7 @@ impl Engine {
         let t = self.out.begin(t);
         match event {
             _ if self.closed => {}
+            Event::AgentAudio(_) => {}
             Event::UserStart { .. } | Event::Voice { .. } | Event::UserEnd { .. }
                 if self.settings.vad == VadSource::Builtin =>
             {
@@ -175,7 +176,9 @@ impl Engine {
 
     fn apply(&mut self, event: Event) {
         match event {
-            Event::PushAudio(_) | Event::Tick => unreachable!("`take` deals with these"),
+            Event::PushAudio(_) | Event::AgentAudio(_) | Event::Tick => {
+                unreachable!("these change nothing that a decision reads")
+            }
             Event::Close => return self.close(),
             Event::StepStart { speech, interruptible } => self.step_start(speech, interruptible),
             Event::PlayoutStart { speech, interruptible } => {

@@ -10,7 +10,7 @@ const NODE: &str = "bindings-node/src";
 
 /// Audio and settings are not passed as fields, so each language takes them in its own way.
 fn plain_events() -> impl Iterator<Item = &'static Row> {
-    Event::ALL.iter().filter(|row| !matches!(row.name, "push_audio" | "configure"))
+    Event::ALL.iter().filter(|row| !matches!(row.name, "push_audio" | "agent_audio" | "configure"))
 }
 
 /// Checks that a file holds each piece of code, whatever its comments and layout.

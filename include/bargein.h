@@ -299,6 +299,37 @@ typedef struct bargein_action {
     uint64_t utterance;
 } bargein_action;
 
+// One of `BARGEIN_COMMAND_*`.
+typedef int32_t bargein_command_type;
+
+// Something for a session's host to do now. Fields that are not for its type are zero.
+typedef struct bargein_command {
+    // What to do.
+    bargein_command_type type;
+    // Show state: whether the agent is speaking.
+    bool speaking;
+    // Cut: false if the caller's sound stopped the speech with no pause first.
+    bool by_turn;
+    // Show state, cut: the host's handle of the speech.
+    uint64_t speech;
+    // Deliver, forget: the transcript's id.
+    uint64_t transcript;
+    // Start turn: when it began.
+    double start_ms;
+    // Ask: the number to answer under.
+    uint64_t request;
+    // Ask: the window, as 16 kHz mono.
+    const int16_t *audio;
+    // Connect, send text, send binary, disconnect: the socket's number.
+    uint64_t connection;
+    // Send text: the message, with no zero byte after it.
+    const char *text;
+    // Send binary: the message.
+    const uint8_t *data;
+    // The number of samples in `audio`, or of bytes in `text` or `data`.
+    size_t len;
+} bargein_command;
+
 // `BARGEIN_YES`, `BARGEIN_NO` or `BARGEIN_UNSET`. C's `true` and `false` are the first two.
 typedef int32_t bargein_flag;
 
@@ -343,6 +374,11 @@ typedef int32_t bargein_log_level;
 // Takes one log line, which lasts until it returns. It must not throw or jump out.
 typedef void (*bargein_log_callback)(void *context, bargein_log_level level, const char *message);
 
+// An engine with the bookkeeping between it and a framework. Every `bargein_engine_*` function takes
+// one, and a `speech` is then any number that the host knows it by. Carry out the commands in the
+// list; its actions only say why.
+typedef struct bargein_engine bargein_session;
+
 // Stop playing, or do not start, and keep the audio.
 #define BARGEIN_ACTION_PAUSE 1
 
@@ -378,6 +414,56 @@ typedef void (*bargein_log_callback)(void *context, bargein_log_level level, con
 
 // A flag that is true.
 #define BARGEIN_YES 1
+
+// Stop playing, or do not start, and keep the audio.
+#define BARGEIN_COMMAND_PAUSE_OUTPUT 1
+
+// Play on. It follows every `pause_output`, also after a `cut`.
+#define BARGEIN_COMMAND_RESUME_OUTPUT 2
+
+// Show the agent as speaking, or as listening because it is paused.
+#define BARGEIN_COMMAND_SHOW_STATE 3
+
+// Discard the speech's audio, and then send its `step_end` or `speech_end`. `by_turn` is false if
+// the caller's sound stopped it with no pause first.
+#define BARGEIN_COMMAND_CUT 4
+
+// Pass this transcript on to the end-of-turn logic.
+#define BARGEIN_COMMAND_DELIVER 5
+
+// Forget this transcript.
+#define BARGEIN_COMMAND_FORGET 6
+
+// The caller's audio so far was a backchannel. Keep it from a model that listens.
+#define BARGEIN_COMMAND_FORGET_AUDIO 7
+
+// Do not accept the turn on offer.
+#define BARGEIN_COMMAND_REFUSE_TURN 8
+
+// The caller's earlier sounds were no turn, so the next turn began at `start_ms`.
+#define BARGEIN_COMMAND_START_TURN 9
+
+// With no STT: the caller had the floor and has finished. It is for a host with no end-of-turn
+// logic of its own.
+#define BARGEIN_COMMAND_END_TURN 10
+
+// The caller has stopped talking over the agent. The verdict may be still to come.
+#define BARGEIN_COMMAND_END_OVERLAP 11
+
+// Run the model on `audio`, which is 16 kHz mono, and answer with `model_result`.
+#define BARGEIN_COMMAND_ASK 12
+
+// Open a WebSocket to the gateway, with a fresh token, and report on it under this number.
+#define BARGEIN_COMMAND_CONNECT 13
+
+// Send a text message.
+#define BARGEIN_COMMAND_SEND_TEXT 14
+
+// Send a binary message, and report `socket_sent` when the socket has taken it.
+#define BARGEIN_COMMAND_SEND_BINARY 15
+
+// Close the socket, or give up opening it.
+#define BARGEIN_COMMAND_DISCONNECT 16
 
 // Open a WebSocket, with a fresh token, and report on it under `connection`.
 #define BARGEIN_GATEWAY_CONNECT 1
@@ -434,6 +520,13 @@ const struct bargein_action *bargein_actions_get(const struct bargein_actions *a
 
 // What was wrong with this thread's latest refused call, or "". It lasts until the next one.
 const char *bargein_last_error(void);
+
+// The number of commands in a list that a session filled, or 0 for NULL.
+size_t bargein_commands_len(const struct bargein_actions *actions);
+
+// A command, or NULL past the end.
+const struct bargein_command *bargein_commands_get(const struct bargein_actions *actions,
+                                                   size_t index);
 
 // Makes an engine for one call. `settings` may be NULL for the defaults.
 bargein_status bargein_engine_new(const struct bargein_settings *settings,
@@ -724,6 +817,80 @@ const char *bargein_verdict_kind_name(bargein_verdict_kind kind);
 
 // A name such as "unauthorized".
 const char *bargein_down_reason_name(bargein_down_reason reason);
+
+// Makes a session for one call. `settings` may be NULL for the defaults, and `folder` for no call
+// log. Free it with `bargein_engine_free`. `bargein_engine_log_path` names its first log.
+bargein_status bargein_session_new(const struct bargein_settings *settings,
+                                   const char *folder,
+                                   bool with_audio,
+                                   bargein_session **out);
+
+// The session decides from now on. `link` is "model" or "gateway", for how to reach an external
+// classifier. With NULL, the host answers the classify actions itself.
+bargein_status bargein_session_take_over(const bargein_session *session,
+                                         double t_ms,
+                                         const char *link,
+                                         struct bargein_actions *actions);
+
+// Someone else takes the turns. Any pause is lifted, and all text is delivered.
+bargein_status bargein_session_stand_aside(const bargein_session *session,
+                                           double t_ms,
+                                           struct bargein_actions *actions);
+
+// The host itself has interrupted the speech, and is discarding its audio.
+bargein_status bargein_session_speech_cut(const bargein_session *session,
+                                          double t_ms,
+                                          uint64_t speech,
+                                          struct bargein_actions *actions);
+
+// The host is about to accept the caller's turn, unless a `refuse_turn` comes back.
+bargein_status bargein_session_turn_offer(const bargein_session *session,
+                                          double t_ms,
+                                          struct bargein_actions *actions);
+
+// From now on a transcript's `end_ms` counts the audio that the STT has received since `start_ms`.
+// With NULL, it is on the host's clock again.
+bargein_status bargein_session_stt_clock(const bargein_session *session,
+                                         double t_ms,
+                                         const double *start_ms,
+                                         struct bargein_actions *actions);
+
+// The model's answer to an ask command or, unless that is NULL, its `error`. `blocked_ms` is how
+// long the model held up the thread that carries the call.
+bargein_status bargein_session_model_result(const bargein_session *session,
+                                            double t_ms,
+                                            uint64_t request,
+                                            double probability,
+                                            const char *error,
+                                            double blocked_ms,
+                                            struct bargein_actions *actions);
+
+// The WebSocket handshake with the gateway succeeded.
+bargein_status bargein_session_socket_opened(const bargein_session *session,
+                                             double t_ms,
+                                             uint64_t connection,
+                                             struct bargein_actions *actions);
+
+// A text message came from the gateway.
+bargein_status bargein_session_socket_message(const bargein_session *session,
+                                              double t_ms,
+                                              uint64_t connection,
+                                              const char *text,
+                                              size_t size,
+                                              struct bargein_actions *actions);
+
+// The socket has taken the last binary message.
+bargein_status bargein_session_socket_sent(const bargein_session *session,
+                                           double t_ms,
+                                           uint64_t connection,
+                                           struct bargein_actions *actions);
+
+// The socket closed or never opened. `status` is the HTTP status of a refusal, or 0.
+bargein_status bargein_session_socket_closed(const bargein_session *session,
+                                             double t_ms,
+                                             uint64_t connection,
+                                             uint32_t status,
+                                             struct bargein_actions *actions);
 
 // Makes an empty set of settings.
 bargein_status bargein_settings_new(struct bargein_settings **out);

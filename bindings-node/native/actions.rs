@@ -1,10 +1,11 @@
-//! Actions as the plain objects of `src/actions.ts` and `src/gateway-actions.ts`.
+//! Actions and commands as the objects of `src/actions.ts`, `src/commands.ts` and
+//! `src/gateway-actions.ts`.
 //!
 //! Audio is copied into JavaScript's own memory. Memory lent from Rust would save the copy, but
 //! only a full garbage collection frees it.
 
 use bargein::table::Value;
-use bargein::{Action, Actions};
+use bargein::{Action, ActionBuffer, session};
 use bargein_host::Command;
 use napi::bindgen_prelude::*;
 
@@ -16,30 +17,46 @@ macro_rules! set {
     }};
 }
 
-pub fn to_objects<'env>(env: &'env Env, actions: Actions) -> Attempt<Vec<Object<'env>>> {
-    actions.map(|action| Ok(to_object(env, action)?)).collect()
+/// A session's commands, and then the actions.
+pub fn to_objects<'env>(env: &'env Env, buffer: &ActionBuffer) -> Attempt<Vec<Object<'env>>> {
+    let commands = buffer.commands().map(|command| session_command_to_object(env, command));
+    let objects = commands.chain(buffer.actions().map(|action| to_object(env, action)));
+    Ok(objects.collect::<Result<_>>()?)
 }
 
 fn to_object<'env>(env: &'env Env, action: Action) -> Result<Object<'env>> {
     let mut object = Object::new(env)?;
     set!(object, "t": action.t, "type": action.kind.name(), "reason": action.reason.name());
-    action.kind.try_for_each_field(|name, value| {
-        let key = names::field(name);
-        match value {
-            Value::Unset => object.set(key, Null),
-            Value::Flag(flag) => object.set(key, flag),
-            // Ids stay below 2^53, so a JavaScript number holds them exactly.
-            Value::Whole(whole) => object.set(key, whole as f64),
-            Value::Number(number) => object.set(key, number),
-            Value::Text(text) => object.set(key, &*text),
-            Value::Scores(scores) => object.set(key, scores.into_owned()),
-            Value::Audio(audio) => object.set(key, Int16ArraySlice::copy_from(env, audio)?),
-        }
-    })?;
+    action.kind.try_for_each_field(|name, value| set_field(env, &mut object, name, value))?;
     if let Some(utterance) = action.utterance {
         object.set("utterance", utterance as f64)?;
     }
     Ok(object)
+}
+
+fn session_command_to_object<'env>(
+    env: &'env Env,
+    command: session::Command,
+) -> Result<Object<'env>> {
+    let mut object = Object::new(env)?;
+    object.set("type", command.name())?;
+    command.try_for_each_field(|name, value| set_field(env, &mut object, name, value))?;
+    Ok(object)
+}
+
+fn set_field(env: &Env, object: &mut Object, name: &'static str, value: Value) -> Result<()> {
+    let key = names::field(name);
+    match value {
+        Value::Unset => object.set(key, Null),
+        Value::Flag(flag) => object.set(key, flag),
+        // Ids stay below 2^53, so a JavaScript number holds them exactly.
+        Value::Whole(whole) => object.set(key, whole as f64),
+        Value::Number(number) => object.set(key, number),
+        Value::Text(text) => object.set(key, &*text),
+        Value::Scores(scores) => object.set(key, scores.into_owned()),
+        Value::Audio(audio) => object.set(key, Int16ArraySlice::copy_from(env, audio)?),
+        Value::Bytes(bytes) => object.set(key, BufferSlice::copy_from(env, bytes)?),
+    }
 }
 
 pub fn command_to_object(env: &Env, command: Command) -> Result<Object<'_>> {

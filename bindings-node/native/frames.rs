@@ -40,10 +40,10 @@ unsafe extern "C" fn push_audio(
         let frame = Frame::new(read::samples(&samples, encoding)?, rate, channels)?;
         let mut buffer = ActionBuffer::default();
         call.handle(t, Event::PushAudio(frame), &mut buffer)?;
-        if buffer.actions().is_empty() && !logs::any_pending() {
+        if buffer.actions().is_empty() && buffer.commands().len() == 0 && !logs::any_pending() {
             return Ok(Null.into_unknown(env)?.raw());
         }
-        Ok(actions::to_objects(env, buffer.actions())?.into_unknown(env)?.raw())
+        Ok(actions::to_objects(env, &buffer)?.into_unknown(env)?.raw())
     };
     // SAFETY: Node passes both.
     unsafe { respond(env, info, work) }

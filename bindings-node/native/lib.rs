@@ -11,6 +11,7 @@ mod read;
 
 use std::path::PathBuf;
 
+use bargein::session::Session;
 use bargein::{ActionBuffer, ErrorCode, SettingValue, Settings};
 use bargein_host::{Call, Command, Link, Recording, logs};
 use napi::bindgen_prelude::*;
@@ -66,13 +67,32 @@ pub fn take_logs() -> Vec<(String, String)> {
 #[napi(catch_unwind)]
 pub fn create_engine(settings: Unknown, recording: Unknown) -> Result<External<Call>> {
     attempt(|| {
-        let mut fields = Fields::of(recording)?;
-        let folder = fields.optional("record", Value::text)?.map(PathBuf::from);
-        let with_audio = fields.optional("recordAudio", Value::flag)?.unwrap_or_default();
-        let recording = folder.as_deref().map(|folder| Recording { folder, with_audio });
-        let call = Call::engine(read::settings(settings)?, recording)?;
-        Ok(External::new_with_size_hint(call, CALL_BYTES))
+        let settings = read::settings(settings)?;
+        recorded(Fields::of(recording)?, |recording| Call::engine(settings, recording))
     })
+}
+
+/// A handle to a session.
+#[napi(catch_unwind)]
+pub fn create_session(settings: Unknown, options: Unknown) -> Result<External<Call>> {
+    attempt(|| {
+        let (settings, mut options) = (read::settings(settings)?, Fields::of(options)?);
+        let session = match options.optional("aside", Value::flag)? {
+            Some(true) => Session::standing_aside(settings),
+            _ => Session::new(settings),
+        }?;
+        recorded(options, |recording| Call::session(session, recording))
+    })
+}
+
+fn recorded(
+    mut options: Fields,
+    create: impl FnOnce(Option<Recording>) -> bargein::Result<Call>,
+) -> Attempt<External<Call>> {
+    let folder = options.optional("record", Value::text)?.map(PathBuf::from);
+    let with_audio = options.optional("recordAudio", Value::flag)?.unwrap_or_default();
+    let call = create(folder.as_deref().map(|folder| Recording { folder, with_audio }))?;
+    Ok(External::new_with_size_hint(call, CALL_BYTES))
 }
 
 /// A handle to a bare stream.
@@ -99,7 +119,7 @@ pub fn send<'env>(
         } else {
             read::event(&kind, Fields::of(fields)?, |event| call.handle(t, event, &mut buffer))?;
         }
-        actions::to_objects(env, buffer.actions())
+        actions::to_objects(env, &buffer)
     })
 }
 

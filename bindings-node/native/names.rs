@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use bargein::session::{Command, SessionEvent};
 use bargein::{ActionKind, Event};
 
 pub fn camel_case(name: &str) -> String {
@@ -14,7 +15,8 @@ pub fn camel_case(name: &str) -> String {
 /// The key of an event's or an action's field, spelt once for all calls.
 pub fn field(name: &'static str) -> &'static str {
     static KEYS: LazyLock<BTreeMap<&str, String>> = LazyLock::new(|| {
-        let fields = Event::ALL.iter().chain(ActionKind::ALL).flat_map(|row| row.fields);
+        let tables = [Event::ALL, ActionKind::ALL, SessionEvent::ALL, Command::ALL];
+        let fields = tables.into_iter().flatten().flat_map(|row| row.fields);
         fields.map(|field| (field.name, camel_case(field.name))).collect()
     });
     if name.contains('_') { &KEYS[name] } else { name }

@@ -2,8 +2,9 @@
 
 use bargein::gateway::GatewayEvent;
 use bargein::limits::MAX_PHRASES;
-use bargein::table::{self, FieldInfo, Kind, Row};
-use bargein::{Encoding, Error, Event, Samples, SettingValue, Settings};
+use bargein::session::Input;
+use bargein::table::{self, FieldInfo, Kind};
+use bargein::{Encoding, Error, Samples, SettingValue, Settings};
 use napi::ValueType;
 use napi::bindgen_prelude::*;
 
@@ -14,13 +15,13 @@ use crate::{Attempt, names};
 pub fn event<T>(
     kind: &str,
     mut fields: Fields,
-    take: impl FnOnce(Event) -> bargein::Result<T>,
+    take: impl FnOnce(Input) -> bargein::Result<T>,
 ) -> Attempt<T> {
-    let row = Row::find(Event::ALL, kind)?;
+    let row = Input::row(kind)?;
     let values = row.fields.iter().map(|info| field(info, &mut fields));
     let values = values.collect::<Attempt<Vec<_>>>()?;
     fields.finish()?;
-    Ok(take(Event::from_values(kind, &values)?)?)
+    Ok(take(Input::from_values(kind, &values)?)?)
 }
 
 fn field(info: &FieldInfo, fields: &mut Fields) -> Attempt<table::Value<'static>> {
@@ -31,7 +32,7 @@ fn field(info: &FieldInfo, fields: &mut Fields) -> Attempt<table::Value<'static>
             Kind::Number => table::Value::Number(value.number()?),
             Kind::Text | Kind::Choice(_) => table::Value::Text(value.text()?.into()),
             Kind::Scores => table::Value::Scores(value.scores()?.into()),
-            Kind::Audio => return Err(value.refuse("sent with pushAudio")),
+            Kind::Audio | Kind::Bytes => return Err(value.refuse("sent with pushAudio")),
         })
     };
     let key = names::field(info.name);

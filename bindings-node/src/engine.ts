@@ -12,57 +12,51 @@ export interface EngineOptions extends Options {
 }
 
 /** Each event takes the time, in milliseconds on a monotonic clock, and returns its actions. */
-abstract class StreamEvents {
+abstract class StreamEvents<R> {
   protected constructor(
-    protected readonly handle: CallHandle,
+    protected readonly handle: CallHandle<R>,
     private readonly log: LogCallback | undefined,
   ) {}
 
   /** A step is being prepared; nothing of it is audible yet. */
-  stepStart(tMs: number, fields: { speech: number; interruptible?: boolean }): Action[] {
+  stepStart(tMs: number, fields: { speech: number; interruptible?: boolean }): R[] {
     return this.send(tMs, 'step_start', fields);
   }
 
   /** The caller hears the agent. It lifts no pause. */
-  playoutStart(tMs: number, fields: { speech: number; interruptible?: boolean }): Action[] {
+  playoutStart(tMs: number, fields: { speech: number; interruptible?: boolean }): R[] {
     return this.send(tMs, 'playout_start', fields);
   }
 
   /** This stretch of sound is over. Not sent for a pause. */
-  playoutEnd(tMs: number, fields: { speech: number }): Action[] {
+  playoutEnd(tMs: number, fields: { speech: number }): R[] {
     return this.send(tMs, 'playout_end', fields);
   }
 
   /** Nothing more of this step will play. Another step may follow. */
-  stepEnd(tMs: number, fields: { speech: number }): Action[] {
+  stepEnd(tMs: number, fields: { speech: number }): R[] {
     return this.send(tMs, 'step_end', fields);
   }
 
   /** The turn is over, however it ended. */
-  speechEnd(tMs: number, fields: { speech: number }): Action[] {
+  speechEnd(tMs: number, fields: { speech: number }): R[] {
     return this.send(tMs, 'speech_end', fields);
   }
 
   /** An utterance began, that long ago. */
-  userStart(tMs: number, fields?: { agoMs?: number }): Action[] {
+  userStart(tMs: number, fields?: { agoMs?: number }): R[] {
     return this.send(tMs, 'user_start', fields);
   }
 
   /** The utterance ended, that long ago. */
-  userEnd(tMs: number, fields?: { agoMs?: number }): Action[] {
+  userEnd(tMs: number, fields?: { agoMs?: number }): R[] {
     return this.send(tMs, 'user_end', fields);
   }
 
   /** The caller's audio, read with no copy. */
-  pushAudio(
-    tMs: number,
-    samples: Samples,
-    rate: number,
-    channels = 1,
-    encoding?: Encoding,
-  ): Action[] {
+  pushAudio(tMs: number, samples: Samples, rate: number, channels = 1, encoding?: Encoding): R[] {
     // Not through `reported`: most frames should cost one native call and no closure.
-    let actions: Action[] | null;
+    let actions: R[] | null;
     try {
       actions = native.pushAudio(this.handle, tMs, samples, rate, channels, encoding);
     } catch (thrown) {
@@ -74,12 +68,12 @@ abstract class StreamEvents {
   }
 
   /** The external classifier can take requests. Its link starts down. */
-  classifierUp(tMs: number): Action[] {
+  classifierUp(tMs: number): R[] {
     return this.send(tMs, 'classifier_up');
   }
 
   /** The external classifier cannot take requests. */
-  classifierDown(tMs: number): Action[] {
+  classifierDown(tMs: number): R[] {
     return this.send(tMs, 'classifier_down');
   }
 
@@ -92,22 +86,22 @@ abstract class StreamEvents {
       probabilities?: readonly number[] | Float32Array | Float64Array;
       predictionMs?: number;
     },
-  ): Action[] {
+  ): R[] {
     return this.send(tMs, 'classifier_result', fields);
   }
 
   /** Changes any settings but `classifier` and `vad`. */
-  configure(tMs: number, settings: Settings): Action[] {
+  configure(tMs: number, settings: Settings): R[] {
     return this.send(tMs, 'configure', settings);
   }
 
   /** Fires the deadlines that are due. A spare one changes nothing. */
-  tick(tMs: number): Action[] {
+  tick(tMs: number): R[] {
     return this.send(tMs, 'tick');
   }
 
   /** The call is over. Later events do nothing. */
-  close(tMs: number): Action[] {
+  close(tMs: number): R[] {
     return this.send(tMs, 'close');
   }
 
@@ -121,30 +115,30 @@ abstract class StreamEvents {
     return native.settings(this.handle);
   }
 
-  protected send(tMs: number, event: string, fields?: object): Action[] {
+  protected send(tMs: number, event: string, fields?: object): R[] {
     return reported(this.log, () => native.send(this.handle, tMs, event, fields));
   }
 }
 
 /** The events that an engine takes beyond a stream's. */
-abstract class EngineEvents extends StreamEvents {
+export abstract class EngineEvents<R> extends StreamEvents<R> {
   /** The speech may, or may no longer, be interrupted. */
-  setInterruptible(tMs: number, fields: { speech: number; interruptible: boolean }): Action[] {
+  setInterruptible(tMs: number, fields: { speech: number; interruptible: boolean }): R[] {
     return this.send(tMs, 'set_interruptible', fields);
   }
 
   /** More of what the agent is saying, for the echo guard. */
-  agentText(tMs: number, fields: { speech: number; text: string }): Action[] {
+  agentText(tMs: number, fields: { speech: number; text: string }): R[] {
     return this.send(tMs, 'agent_text', fields);
   }
 
   /** The agent has asked something. Until the speech ends, an acknowledgement is an answer. */
-  expectAnswer(tMs: number, fields: { speech: number }): Action[] {
+  expectAnswer(tMs: number, fields: { speech: number }): R[] {
     return this.send(tMs, 'expect_answer', fields);
   }
 
   /** The VAD's raw state inside an utterance. Optional. */
-  voice(tMs: number, fields: { voiced: boolean }): Action[] {
+  voice(tMs: number, fields: { voiced: boolean }): R[] {
     return this.send(tMs, 'voice', fields);
   }
 
@@ -160,27 +154,27 @@ abstract class EngineEvents extends StreamEvents {
       confidence?: number;
       speaker?: string;
     },
-  ): Action[] {
+  ): R[] {
     return this.send(tMs, 'transcript', fields);
   }
 
   /** The caller pressed a key, such as '1' or '#'. It interrupts, if the speech allows it. */
-  keypad(tMs: number, fields: { key: string }): Action[] {
+  keypad(tMs: number, fields: { key: string }): R[] {
     return this.send(tMs, 'keypad', fields);
   }
 
   /** The host's end-of-turn decision opens. */
-  turnPending(tMs: number): Action[] {
+  turnPending(tMs: number): R[] {
     return this.send(tMs, 'turn_pending');
   }
 
   /** The host accepts the caller's turn. */
-  turnCommit(tMs: number): Action[] {
+  turnCommit(tMs: number): R[] {
     return this.send(tMs, 'turn_commit');
   }
 
   /** The host declines the caller's turn. */
-  turnDecline(tMs: number): Action[] {
+  turnDecline(tMs: number): R[] {
     return this.send(tMs, 'turn_decline');
   }
 
@@ -191,7 +185,7 @@ abstract class EngineEvents extends StreamEvents {
 }
 
 /** Decides, for one call, whether the caller is interrupting and what the agent does about it. */
-export class Engine extends EngineEvents {
+export class Engine extends EngineEvents<Action> {
   constructor({ log, record, recordAudio, ...settings }: EngineOptions = {}) {
     super(
       reported(log, () => native.createEngine(settings, { record, recordAudio })),
@@ -201,7 +195,7 @@ export class Engine extends EngineEvents {
 }
 
 /** Overlaps, classifier requests and verdicts, for a host that does its own pausing. */
-export class InterruptionStream extends StreamEvents {
+export class InterruptionStream extends StreamEvents<Action> {
   constructor({ log, ...settings }: Options = {}) {
     super(
       reported(log, () => native.createStream(settings)),

@@ -1,6 +1,8 @@
 export type * from './actions.js';
+export type { Command } from './commands.js';
 export { Engine, type EngineOptions, InterruptionStream } from './engine.js';
 export type { LogCallback, LogRecord } from './log.js';
 export type { Encoding, Samples } from './native.js';
 export { BargeinError, type ErrorCode } from './report.js';
+export { type Reply, Session, type SessionOptions } from './session.js';
 export type { Options, Settings } from './settings.js';

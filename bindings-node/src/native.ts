@@ -1,4 +1,5 @@
 import type { Action } from './actions.js';
+import type { Command } from './commands.js';
 import type { GatewayAction } from './gateway-actions.js';
 import type { Settings } from './settings.js';
 
@@ -6,24 +7,25 @@ import type { Settings } from './settings.js';
 export type Samples = Int16Array | Float32Array | Uint8Array;
 export type Encoding = 's16' | 'f32' | 'mulaw' | 'alaw';
 
-export type CallHandle = { readonly kind: 'call' };
+export type CallHandle<R = unknown> = { readonly kind: 'call'; readonly returns: R };
 export type LinkHandle = { readonly kind: 'link' };
 
 /** The functions of `native/`, which check every argument. */
 interface Native {
   captureLogs(): void;
   takeLogs(): [level: 'error' | 'warn' | 'info' | 'debug', message: string][];
-  createEngine(settings: Settings, recording: object): CallHandle;
-  createStream(settings: Settings): CallHandle;
-  send(call: CallHandle, t: number, event: string, fields?: object): Action[];
-  pushAudio(
-    call: CallHandle,
+  createEngine(settings: Settings, recording: object): CallHandle<Action>;
+  createSession(settings: Settings, options: object): CallHandle<Command | Action>;
+  createStream(settings: Settings): CallHandle<Action>;
+  send<R>(call: CallHandle<R>, t: number, event: string, fields?: object): R[];
+  pushAudio<R>(
+    call: CallHandle<R>,
     t: number,
     samples: Samples,
     rate: number,
     channels: number,
     encoding?: Encoding,
-  ): Action[] | null;
+  ): R[] | null;
   nextDeadline(call: CallHandle): number | null;
   settings(call: CallHandle): Required<Settings>;
   logPath(call: CallHandle): string | null;

@@ -1,16 +1,20 @@
-//! Actions become the dataclasses of `bargein.actions`.
+//! Actions become the dataclasses of `bargein.actions`, and commands those of `bargein.commands`.
 
+use bargein::session::Command;
 use bargein::table::Value;
-use bargein::{Action, Actions};
+use bargein::{Action, ActionBuffer};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyList, PyTuple};
 
 #[inline]
-pub fn to_list<'py>(py: Python<'py>, actions: Actions) -> PyResult<Bound<'py, PyList>> {
+pub fn to_list<'py>(py: Python<'py>, buffer: &ActionBuffer) -> PyResult<Bound<'py, PyList>> {
     let list = PyList::empty(py);
-    for action in actions {
+    for command in buffer.commands() {
+        list.append(command_to_object(py, command)?)?;
+    }
+    for action in buffer.actions() {
         list.append(to_object(py, action)?)?;
     }
     Ok(list)
@@ -27,6 +31,15 @@ fn to_object<'py>(py: Python<'py>, action: Action) -> PyResult<Bound<'py, PyAny>
     class.call(PyTuple::new(py, fields)?, keywords.transpose()?.as_ref())
 }
 
+#[inline(never)]
+fn command_to_object<'py>(py: Python<'py>, command: Command) -> PyResult<Bound<'py, PyAny>> {
+    static CLASSES: PyOnceLock<Py<PyDict>> = PyOnceLock::new();
+    let classes = CLASSES.import(py, "bargein.commands", "_BY_TYPE")?;
+    let mut fields = Vec::new();
+    command.try_for_each_field(|_, value| to_field(py, value).map(|new| fields.push(new)))?;
+    classes.as_any().get_item(command.name())?.call1(PyTuple::new(py, fields)?)
+}
+
 fn to_field(py: Python, value: Value) -> PyResult<Py<PyAny>> {
     match value {
         Value::Unset => Ok(py.None()),
@@ -35,6 +48,7 @@ fn to_field(py: Python, value: Value) -> PyResult<Py<PyAny>> {
         Value::Number(number) => number.into_py_any(py),
         Value::Text(text) => text.into_py_any(py),
         Value::Scores(scores) => PyTuple::new(py, &*scores)?.into_py_any(py),
+        Value::Bytes(bytes) => PyBytes::new(py, bytes).into_py_any(py),
         Value::Audio(audio) => PyBytes::new(py, bytemuck::cast_slice(audio)).into_py_any(py),
     }
 }

@@ -22,7 +22,9 @@ pub fn field<'a>(info: &FieldInfo, argument: Borrowed<'a, '_, PyAny>) -> PyResul
             argument.extract().map(Value::Text).map_err(refusal)
         }
         Kind::Scores => argument.extract().map(|scores: Vec<f64>| Value::Scores(scores.into())),
-        Kind::Text | Kind::Choice(_) | Kind::Audio => Err(wrong_type(info, &argument)),
+        Kind::Text | Kind::Choice(_) | Kind::Audio | Kind::Bytes => {
+            Err(wrong_type(info, &argument))
+        }
     };
     value.map_err(|error| match error.is_instance_of::<PyTypeError>(py) {
         true => wrong_type(info, &argument),

@@ -1,8 +1,8 @@
-//! The base of `Engine` and `InterruptionStream`, whose methods are in `_engine.py`.
+//! The base of `Engine`, `Session` and `InterruptionStream`, whose methods are in Python.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use bargein::table::Row;
+use bargein::session::{Input, Session};
 use bargein::{ActionBuffer, Error, Event, Frame};
 use bargein_host::Recording;
 use pyo3::prelude::*;
@@ -16,16 +16,16 @@ use crate::{actions, audio};
 type Actions<'py> = PyResult<Bound<'py, PyList>>;
 type Int<'a, 'py> = &'a Bound<'py, PyAny>;
 
-/// An engine or a stream.
-#[pyclass(frozen, subclass, weakref, module = "bargein._native")]
+/// An engine, a session or a stream.
+#[pyclass(frozen, generic, subclass, weakref, module = "bargein._native")]
 pub struct EngineBase(bargein_host::Call);
 
 impl EngineBase {
     #[inline]
-    fn send<'py>(&self, py: Python<'py>, t: Ms, event: Event) -> Actions<'py> {
+    fn send<'a, 'py>(&self, py: Python<'py>, t: Ms, event: impl Into<Input<'a>>) -> Actions<'py> {
         let mut buffer = ActionBuffer::default();
         conclude(py, self.0.handle(t.0, event, &mut buffer))?;
-        actions::to_list(py, buffer.actions())
+        actions::to_list(py, &buffer)
     }
 }
 
@@ -43,7 +43,10 @@ impl EngineBase {
         let settings = settings::from_keywords(py, Some(settings))?;
         let recording =
             record.as_deref().map(|folder| Recording { folder, with_audio: record_audio });
+        let recorded = |session| bargein_host::Call::session(session, recording);
         let call = match kind {
+            "session" => Session::new(settings).and_then(recorded),
+            "session_aside" => Session::standing_aside(settings).and_then(recorded),
             "engine" => bargein_host::Call::engine(settings, recording),
             "stream" => bargein_host::Call::stream(settings),
             _ => Err(Error::invalid_argument("kind", "a known one", kind)),
@@ -55,14 +58,14 @@ impl EngineBase {
     #[pyo3(signature = (kind, t_ms, /, *fields))]
     fn _send<'py>(&self, kind: &str, t_ms: Ms, fields: &Bound<'py, PyTuple>) -> Actions<'py> {
         let py = fields.py();
-        let row = conclude(py, Row::find(Event::ALL, kind))?;
+        let row = conclude(py, Input::row(kind))?;
         let values = row.fields.iter().zip(fields.iter_borrowed());
         let values = values.map(|(info, argument)| arguments::field(info, argument));
         let values = values.collect::<PyResult<Vec<_>>>()?;
-        self.send(py, t_ms, conclude(py, Event::from_values(kind, &values))?)
+        self.send(py, t_ms, conclude(py, Input::from_values(kind, &values))?)
     }
 
-    fn _log_path(&self) -> Option<&Path> {
+    fn _log_path(&self) -> Option<PathBuf> {
         self.0.log_path()
     }
 
@@ -99,7 +102,7 @@ impl EngineBase {
     ) -> Actions<'py> {
         let mut buffer = ActionBuffer::default();
         conclude(py, self.0.configure(t_ms.0, settings::changes(py, settings)?, &mut buffer))?;
-        actions::to_list(py, buffer.actions())
+        actions::to_list(py, &buffer)
     }
 
     fn tick<'py>(&self, py: Python<'py>, t_ms: Ms) -> Actions<'py> {

@@ -1,8 +1,11 @@
+use std::ops::Range;
+
 use serde::Serialize;
 
 use crate::clock::Clock;
 use crate::limits::MAX_HELD_TRANSCRIPTS;
 use crate::named::named_enum;
+use crate::session::command::{Command, Commands};
 use crate::table::{Field, FieldInfo, Record, Row, Value, Values, record, table};
 use crate::{Reason, Result};
 
@@ -145,16 +148,31 @@ impl ExactSizeIterator for Actions<'_> {}
 /// Reused, it stops allocating once it has grown.
 #[derive(Debug, Default, Clone)]
 pub struct ActionBuffer {
-    queue: Vec<Action<'static>>,
-    audio: Vec<i16>,
+    pub(crate) queue: Vec<Action<'static>>,
+    pub(crate) audio: Vec<i16>,
     probabilities: Vec<f64>,
+    pub(crate) commands: Commands,
 }
 
 impl ActionBuffer {
     /// Replaces the contents.
     #[inline]
     pub fn store(&mut self, actions: Actions) {
-        actions.queue.as_slice().clone_into(&mut self.queue);
+        self.clear();
+        self.append(actions);
+    }
+
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        self.queue.clear();
+        self.commands.clear();
+    }
+
+    /// Adds more of the same call's actions, and returns where they are.
+    #[inline]
+    pub(crate) fn append(&mut self, actions: Actions) -> Range<usize> {
+        let start = self.queue.len();
+        self.queue.extend_from_slice(actions.queue.as_slice());
         for action in actions {
             match action.kind {
                 ActionKind::Classify { audio, .. } => audio.clone_into(&mut self.audio),
@@ -164,6 +182,13 @@ impl ActionBuffer {
                 _ => {}
             }
         }
+        start..self.queue.len()
+    }
+
+    /// A session's commands, in order. An engine gives none.
+    #[inline]
+    pub fn commands(&self) -> impl ExactSizeIterator<Item = Command<'_>> {
+        self.commands.iter()
     }
 
     /// The actions, in order.

@@ -6,7 +6,7 @@
 use crate::limits::MAX_EXACT;
 
 /// A step back of this much is a jump. A smaller one is an event that was stamped and then held up.
-const JUMP_BACK_MS: f64 = 5000.0;
+pub(crate) const JUMP_BACK_MS: f64 = 5000.0;
 /// A step ahead of this much is more likely a jump than a quiet call. Either way the time has passed.
 const JUMP_AHEAD_MS: f64 = 3_600_000.0;
 

@@ -54,6 +54,7 @@ pub mod log;
 mod named;
 mod pause;
 mod reason;
+pub mod session;
 mod settings;
 mod speech;
 mod stream;

@@ -6,9 +6,10 @@ mod support;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
+use bargein::session::{Link, Session, SessionEvent};
 use bargein::{
-    ActionKind, Answer, Classifier, Engine, Event, Frame, InterruptionStream, Samples, Settings,
-    VadSource,
+    ActionBuffer, ActionKind, Answer, Classifier, Engine, Event, Frame, InterruptionStream,
+    Samples, Settings, VadSource,
 };
 use support::{CYCLE, Call, NOISE, Wire};
 
@@ -103,6 +104,21 @@ fn no_frame_allocates_in_any_encoding_or_at_a_change_of_rate() {
             }
         }
     }
+}
+
+#[test]
+fn no_frame_of_a_session_allocates_however_unevenly_they_come() {
+    let mut session = Session::new(settings(Classifier::External, VadSource::Host)).unwrap();
+    let mut out = ActionBuffer::default();
+    session.handle(0.0, SessionEvent::TakeOver { link: Some(Link::Model) }, &mut out).unwrap();
+    session.handle(0.0, SPEAK, &mut out).unwrap();
+    let count = allocations_in(|| {
+        for frame in 0..5000 {
+            let t = f64::from(frame * 10 + frame / 20 * 300);
+            session.handle(t, noise(), &mut out).unwrap();
+        }
+    });
+    assert_eq!(count, 0);
 }
 
 #[test]

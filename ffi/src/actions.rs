@@ -3,6 +3,7 @@
 use bargein::{ActionBuffer, ActionKind, Result};
 
 use crate::boundary::{Status, create, destroy, infallible, status};
+use crate::commands::Command;
 use crate::pointers::{required, start};
 
 /// One of `BARGEIN_ACTION_*`.
@@ -134,8 +135,9 @@ impl From<bargein::Action<'_>> for Action {
 /// it allocates nothing.
 #[derive(Debug, Default)]
 pub struct Actions {
-    /// These point into `buffer`.
+    /// These two point into `buffer`.
     flat: Vec<Action>,
+    pub(crate) commands: Vec<Command>,
     buffer: ActionBuffer,
 }
 
@@ -147,10 +149,12 @@ impl Actions {
         export: impl FnOnce(&mut ActionBuffer) -> Result<()>,
     ) -> Status {
         status(|| {
-            let Self { flat, buffer } = required("actions", list)?;
+            let Self { flat, commands, buffer } = required("actions", list)?;
             flat.clear();
+            commands.clear();
             export(buffer)?;
             flat.extend(buffer.actions().map(Action::from));
+            commands.extend(buffer.commands().map(Command::from));
             Ok(())
         })
     }

@@ -3,6 +3,7 @@
 use std::ffi::c_void;
 
 use bargein::limits::MAX_PROBABILITIES;
+use bargein::session::Input;
 use bargein::{Answer, Error, Event, Frame, Result, Samples};
 use bargein_host::Call;
 
@@ -22,11 +23,11 @@ pub const BARGEIN_NO: Flag = 0;
 pub const BARGEIN_YES: Flag = 1;
 
 #[inline]
-pub(crate) fn send<'a>(
+pub(crate) fn send<'a, E: Into<Input<'a>>>(
     call: Result<&Call>,
     t_ms: f64,
     actions: Option<&mut Actions>,
-    event: impl FnOnce() -> Result<Event<'a>>,
+    event: impl FnOnce() -> Result<E>,
 ) -> Status {
     Actions::fill(actions, |buffer| call?.handle(t_ms, event()?, buffer))
 }

@@ -21,9 +21,12 @@ pub struct Engine {
 
 impl Engine {
     fn new(settings: Option<&Settings>, recording: Option<Recording>) -> Result<Self> {
-        let call = Call::engine(Settings::over_defaults(settings)?, recording)?;
+        Call::engine(Settings::over_defaults(settings)?, recording).map(Self::of)
+    }
+
+    pub(crate) fn of(call: Call) -> Self {
         let log_path = call.log_path().map(|path| c_string(path.to_string_lossy()));
-        Ok(Self { call, log_path })
+        Self { call, log_path }
     }
 }
 
@@ -390,6 +393,6 @@ pub extern "C" fn bargein_engine_next_deadline(
     deadline(t_ms, || Ok(call(engine)?.next_deadline()))
 }
 
-fn call(engine: Option<&Engine>) -> Result<&Call> {
+pub(crate) fn call(engine: Option<&Engine>) -> Result<&Call> {
     Ok(&required("engine", engine)?.call)
 }

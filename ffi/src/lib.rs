@@ -9,22 +9,26 @@
 mod actions;
 mod boundary;
 mod call;
+mod commands;
 mod engine;
 mod gateway;
 mod gateway_actions;
 mod log;
 mod names;
 mod pointers;
+mod session;
 mod settings;
 mod stream;
 
 pub use self::actions::*;
 pub use self::boundary::*;
 pub use self::call::*;
+pub use self::commands::*;
 pub use self::engine::*;
 pub use self::gateway::*;
 pub use self::gateway_actions::*;
 pub use self::log::*;
 pub use self::names::*;
+pub use self::session::*;
 pub use self::settings::*;
 pub use self::stream::*;

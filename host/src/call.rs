@@ -1,30 +1,27 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use bargein::{ActionBuffer, Engine, Event, InterruptionStream, Result, SettingValue, Settings};
+use bargein::session::{Input, Session};
+use bargein::{
+    ActionBuffer, Engine, Error, Event, InterruptionStream, Result, SettingValue, Settings,
+};
 
-use crate::{Lock, Recorder, changed, guard};
+use crate::session_log::SessionLog;
+use crate::{Lock, Recorder, Recording, changed, guard};
 
-/// Where and what to record.
-#[derive(Debug, Clone, Copy)]
-pub struct Recording<'a> {
-    /// The folder that gets the call's log.
-    pub folder: &'a Path,
-    /// Whether to keep the caller's audio beside it.
-    pub with_audio: bool,
-}
-
-/// An engine or a bare stream that any thread may use.
+/// An engine, a session or a bare stream that any thread may use.
 ///
 /// Actions are copied out, so the lock is never held while the host's code runs.
 #[derive(Debug)]
 pub struct Call {
     decider: Lock<Decider>,
+    /// An engine's. A session's can change.
     log_path: Option<PathBuf>,
 }
 
 #[derive(Debug)]
 enum Decider {
     Engine(Box<Engine>, Option<Box<Recorder>>),
+    Session(Box<Session>, Box<SessionLog>),
     Stream(Box<InterruptionStream>),
 }
 
@@ -43,6 +40,14 @@ impl Call {
         })
     }
 
+    /// A call decided by a [`Session`]. Each of its engines gets a log. One that cannot be written is
+    /// logged as an error, since a call matters more than its recording.
+    pub fn session(session: Session, recording: Option<Recording>) -> Result<Self> {
+        let log = guard(|| Ok(SessionLog::new(&session, recording)))?;
+        let decider = Decider::Session(Box::new(session), Box::new(log));
+        Ok(Self { decider: Lock::new(decider), log_path: None })
+    }
+
     /// A call followed by an [`InterruptionStream`].
     pub fn stream(settings: Settings) -> Result<Self> {
         let stream = guard(|| InterruptionStream::new(settings))?;
@@ -53,10 +58,16 @@ impl Call {
     ///
     /// A close also finishes the call log.
     #[inline]
-    pub fn handle(&self, t: f64, event: Event, actions: &mut ActionBuffer) -> Result<()> {
+    pub fn handle<'a>(
+        &self,
+        t: f64,
+        event: impl Into<Input<'a>>,
+        actions: &mut ActionBuffer,
+    ) -> Result<()> {
+        let event = event.into();
         guard(|| {
             self.decider.lock()?.handle(t, event, actions)?;
-            if matches!(event, Event::Close) {
+            if matches!(event, Input::Engine(Event::Close)) {
                 self.finish_log()?;
             }
             Ok(())
@@ -73,7 +84,7 @@ impl Call {
         guard(|| {
             let mut decider = self.decider.lock()?;
             let settings = changed(decider.settings().clone(), changes)?;
-            decider.handle(t, Event::Configure(&settings), actions)
+            decider.handle(t, Event::Configure(&settings).into(), actions)
         })
     }
 
@@ -81,6 +92,7 @@ impl Call {
     pub fn next_deadline(&self) -> Option<f64> {
         match &*self.decider.lock().ok()? {
             Decider::Engine(engine, _) => engine.next_deadline(),
+            Decider::Session(session, _) => session.next_deadline(),
             Decider::Stream(stream) => stream.next_deadline(),
         }
     }
@@ -91,13 +103,17 @@ impl Call {
     }
 
     /// The call log, if the call is recorded.
-    pub fn log_path(&self) -> Option<&Path> {
-        self.log_path.as_deref()
+    pub fn log_path(&self) -> Option<PathBuf> {
+        match self.decider.lock().as_deref() {
+            Ok(Decider::Session(_, log)) => log.path.clone(),
+            _ => self.log_path.clone(),
+        }
     }
 
     fn finish_log(&self) -> Result<()> {
         let recorder = match &mut *self.decider.lock()? {
             Decider::Engine(_, recorder) => recorder.take(),
+            Decider::Session(_, log) => log.recorder.take(),
             Decider::Stream(_) => None,
         };
         if let Some(recorder) = recorder {
@@ -109,13 +125,19 @@ impl Call {
 
 impl Decider {
     #[inline]
-    fn handle(&mut self, t: f64, event: Event, actions: &mut ActionBuffer) -> Result<()> {
-        actions.store(match self {
-            Self::Engine(engine, None) => engine.handle(t, event)?,
-            Self::Engine(engine, Some(recorder)) => {
+    fn handle(&mut self, t: f64, input: Input, actions: &mut ActionBuffer) -> Result<()> {
+        actions.store(match (self, input) {
+            (Self::Session(session, log), _) => {
+                return session.handle_observed(t, input, actions, &mut **log);
+            }
+            (_, Input::Session(event)) => {
+                return Err(Error::invalid_argument("the event", "an engine's", event.name()));
+            }
+            (Self::Engine(engine, None), Input::Engine(event)) => engine.handle(t, event)?,
+            (Self::Engine(engine, Some(recorder)), Input::Engine(event)) => {
                 engine.handle_observed(t, event, |t, event| recorder.record(t, event))?
             }
-            Self::Stream(stream) => stream.handle(t, event)?,
+            (Self::Stream(stream), Input::Engine(event)) => stream.handle(t, event)?,
         });
         Ok(())
     }
@@ -123,6 +145,7 @@ impl Decider {
     fn settings(&self) -> &Settings {
         match self {
             Self::Engine(engine, _) => engine.settings(),
+            Self::Session(session, _) => session.settings(),
             Self::Stream(stream) => stream.settings(),
         }
     }

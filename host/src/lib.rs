@@ -7,15 +7,16 @@ mod lock;
 pub mod logs;
 mod process;
 mod record;
+mod session_log;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use bargein::{Error, Result, SettingValue, Settings};
 
-pub use crate::call::{Call, Recording};
+pub use crate::call::Call;
 pub use crate::link::{Command, Link};
 pub use crate::lock::Lock;
-pub use crate::record::{Recorder, flush_logs};
+pub use crate::record::{Recorder, Recording, flush_logs};
 
 /// Runs `work`, and turns a panic into [`Error::Internal`].
 #[inline]

@@ -24,6 +24,15 @@ use self::queue::Queue;
 use self::wav::{Placer, Wav};
 use crate::process::Uninherited;
 
+/// Where and what to record.
+#[derive(Debug, Clone, Copy)]
+pub struct Recording<'a> {
+    /// The folder that gets the call's log.
+    pub folder: &'a Path,
+    /// Whether to keep the caller's audio beside it.
+    pub with_audio: bool,
+}
+
 /// Records one call as a call log, which replays to the very same actions.
 ///
 /// If the disk fills or falls far behind, or the log is removed, the log stops there, with one

@@ -3,6 +3,7 @@
 from bargein._engine import Engine, InterruptionStream
 from bargein._errors import Error, ErrorCode, InputError
 from bargein._native import __version__
+from bargein._session import Session
 from bargein._settings import Settings
 from bargein.actions import (
     Action,
@@ -30,6 +31,7 @@ __all__ = [
     "Pause",
     "Release",
     "Resume",
+    "Session",
     "Settings",
     "Verdict",
     "__version__",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, final
+from typing import TYPE_CHECKING, TypeVar, final
 
 from bargein._native import EngineBase
 from bargein._settings import Settings
@@ -14,49 +14,48 @@ from bargein.actions import Action
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
 
+R = TypeVar("R")
+"""What an event returns a list of."""
 
-class StreamEvents(EngineBase):
+
+class StreamEvents(EngineBase[R]):
     """Each event takes the time, in milliseconds on a monotonic clock, and returns its actions."""
 
     __slots__ = ()
 
-    def step_start(
-        self, t_ms: float, speech: int, interruptible: bool | None = None
-    ) -> list[Action]:
+    def step_start(self, t_ms: float, speech: int, interruptible: bool | None = None) -> list[R]:
         """A step is being prepared; nothing of it is audible yet."""
         return self._send("step_start", t_ms, speech, interruptible)
 
-    def playout_start(
-        self, t_ms: float, speech: int, interruptible: bool | None = None
-    ) -> list[Action]:
+    def playout_start(self, t_ms: float, speech: int, interruptible: bool | None = None) -> list[R]:
         """The caller hears the agent. It lifts no pause."""
         return self._send("playout_start", t_ms, speech, interruptible)
 
-    def playout_end(self, t_ms: float, speech: int) -> list[Action]:
+    def playout_end(self, t_ms: float, speech: int) -> list[R]:
         """This stretch of sound is over. Not sent for a pause."""
         return self._send("playout_end", t_ms, speech)
 
-    def step_end(self, t_ms: float, speech: int) -> list[Action]:
+    def step_end(self, t_ms: float, speech: int) -> list[R]:
         """Nothing more of this step will play. Another step may follow."""
         return self._send("step_end", t_ms, speech)
 
-    def speech_end(self, t_ms: float, speech: int) -> list[Action]:
+    def speech_end(self, t_ms: float, speech: int) -> list[R]:
         """The turn is over, however it ended."""
         return self._send("speech_end", t_ms, speech)
 
-    def user_start(self, t_ms: float, ago_ms: float = 0) -> list[Action]:
+    def user_start(self, t_ms: float, ago_ms: float = 0) -> list[R]:
         """An utterance began, that long ago."""
         return self._send("user_start", t_ms, ago_ms)
 
-    def user_end(self, t_ms: float, ago_ms: float = 0) -> list[Action]:
+    def user_end(self, t_ms: float, ago_ms: float = 0) -> list[R]:
         """The utterance ended, that long ago."""
         return self._send("user_end", t_ms, ago_ms)
 
-    def classifier_up(self, t_ms: float) -> list[Action]:
+    def classifier_up(self, t_ms: float) -> list[R]:
         """The external classifier can take requests. Its link starts down."""
         return self._send("classifier_up", t_ms)
 
-    def classifier_down(self, t_ms: float) -> list[Action]:
+    def classifier_down(self, t_ms: float) -> list[R]:
         """The external classifier cannot take requests."""
         return self._send("classifier_down", t_ms)
 
@@ -67,35 +66,35 @@ class StreamEvents(EngineBase):
         interruption: bool | None = None,
         probabilities: Sequence[float] | None = None,
         prediction_ms: float = 0,
-    ) -> list[Action]:
+    ) -> list[R]:
         """The answer to a `Classify`. With no `interruption`, the `threshold` setting decides."""
         return self._send(
             "classifier_result", t_ms, request, interruption, probabilities, prediction_ms
         )
 
-    def close(self, t_ms: float) -> list[Action]:
+    def close(self, t_ms: float) -> list[R]:
         """The call is over. Later events do nothing."""
         return self._send("close", t_ms)
 
 
-class EngineEvents(StreamEvents):
+class EngineEvents(StreamEvents[R]):
     """The events that an engine takes beyond a stream's."""
 
     __slots__ = ()
 
-    def set_interruptible(self, t_ms: float, speech: int, interruptible: bool) -> list[Action]:
+    def set_interruptible(self, t_ms: float, speech: int, interruptible: bool) -> list[R]:
         """The speech may, or may no longer, be interrupted."""
         return self._send("set_interruptible", t_ms, speech, interruptible)
 
-    def agent_text(self, t_ms: float, speech: int, text: str) -> list[Action]:
+    def agent_text(self, t_ms: float, speech: int, text: str) -> list[R]:
         """More of what the agent is saying, for the echo guard."""
         return self._send("agent_text", t_ms, speech, text)
 
-    def expect_answer(self, t_ms: float, speech: int) -> list[Action]:
+    def expect_answer(self, t_ms: float, speech: int) -> list[R]:
         """The agent has asked something. Until the speech ends, an acknowledgement is an answer."""
         return self._send("expect_answer", t_ms, speech)
 
-    def voice(self, t_ms: float, voiced: bool) -> list[Action]:
+    def voice(self, t_ms: float, voiced: bool) -> list[R]:
         """The VAD's raw state inside an utterance. Optional."""
         return self._send("voice", t_ms, voiced)
 
@@ -109,25 +108,25 @@ class EngineEvents(StreamEvents):
         language: str | None = None,
         confidence: float | None = None,
         speaker: str | None = None,
-    ) -> list[Action]:
+    ) -> list[R]:
         """The caller's words. Keep them until a `Release` or a `Drop` names `id`."""
         return self._send(
             "transcript", t_ms, id, text, is_final, end_ms, language, confidence, speaker
         )
 
-    def keypad(self, t_ms: float, key: str) -> list[Action]:
+    def keypad(self, t_ms: float, key: str) -> list[R]:
         """The caller pressed a key, such as "1" or "#". It interrupts, if the speech allows it."""
         return self._send("keypad", t_ms, key)
 
-    def turn_pending(self, t_ms: float) -> list[Action]:
+    def turn_pending(self, t_ms: float) -> list[R]:
         """The host's end-of-turn decision opens."""
         return self._send("turn_pending", t_ms)
 
-    def turn_commit(self, t_ms: float) -> list[Action]:
+    def turn_commit(self, t_ms: float) -> list[R]:
         """The host accepts the caller's turn."""
         return self._send("turn_commit", t_ms)
 
-    def turn_decline(self, t_ms: float) -> list[Action]:
+    def turn_decline(self, t_ms: float) -> list[R]:
         """The host declines the caller's turn."""
         return self._send("turn_decline", t_ms)
 
@@ -138,7 +137,7 @@ class EngineEvents(StreamEvents):
 
 
 @final
-class Engine(EngineEvents):
+class Engine(EngineEvents[Action]):
     """Decides, for one call, whether the caller is interrupting and what the agent does about it.
 
     With `record`, a call log is written to that folder. It holds the caller's words, and with
@@ -158,7 +157,7 @@ class Engine(EngineEvents):
 
 
 @final
-class InterruptionStream(StreamEvents):
+class InterruptionStream(StreamEvents[Action]):
     """Overlaps, classifier requests and verdicts, for a host that does its own pausing."""
 
     __slots__ = ()

@@ -1,15 +1,16 @@
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, Protocol, final
+from typing import Any, Generic, Literal, Protocol, TypeVar, final
 
 from typing_extensions import Buffer, Self, Unpack, disjoint_base
 
 from bargein._settings import Settings
-from bargein.actions import Action
 from bargein.gateway import GatewayAction
 
 __all__ = ["EngineBase", "Gateway", "__version__"]
 __version__: str
+
+_R = TypeVar("_R")
 
 class _Array(Protocol):
     """A NumPy array, whose own stubs make it a `Buffer` only from Python 3.12."""
@@ -18,17 +19,19 @@ class _Array(Protocol):
     def __array_interface__(self) -> dict[str, Any]: ...
 
 @disjoint_base
-class EngineBase:
-    """An engine or a stream. The events that come on every frame are here, and skip Python."""
+class EngineBase(Generic[_R]):
+    """The events that come on every frame are here, and skip Python."""
 
     def __new__(
         cls,
-        kind: Literal["engine", "stream"],
+        kind: Literal["engine", "session", "session_aside", "stream"],
         settings: Settings,
         record: str | PathLike[str] | None = None,
         record_audio: bool = False,
     ) -> Self: ...
-    def _send(self, kind: str, t_ms: float, /, *fields: object) -> list[Action]: ...
+    @classmethod
+    def __class_getitem__(cls, key: Any) -> Any: ...
+    def _send(self, kind: str, t_ms: float, /, *fields: object) -> list[_R]: ...
     def _log_path(self) -> Path | None: ...
     def push_audio(
         self,
@@ -38,16 +41,16 @@ class EngineBase:
         channels: int = 1,
         *,
         encoding: Literal["s16", "f32", "mulaw", "alaw"] | None = None,
-    ) -> list[Action]:
+    ) -> list[_R]:
         """The caller's audio, interleaved, from any contiguous buffer.
 
         A buffer of int16 or float32 says what it is. Bytes are `s16` unless `encoding` is given.
         """
 
-    def configure(self, t_ms: float, **settings: Unpack[Settings]) -> list[Action]:
+    def configure(self, t_ms: float, **settings: Unpack[Settings]) -> list[_R]:
         """Changes any settings but `classifier` and `vad`."""
 
-    def tick(self, t_ms: float) -> list[Action]:
+    def tick(self, t_ms: float) -> list[_R]:
         """Fires the deadlines that are due. A spare one changes nothing."""
 
     def next_deadline(self) -> float | None:

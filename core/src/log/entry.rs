@@ -88,7 +88,7 @@ fn field(info: &FieldInfo, object: &mut Object) -> Result<Value<'static>> {
         Kind::Number => object.take(name, kind)?.map(Value::Number),
         Kind::Text | Kind::Choice(_) => object.take(name, kind)?.map(Value::Text),
         Kind::Scores => object.take(name, kind)?.map(Value::Scores),
-        Kind::Audio => None,
+        Kind::Audio | Kind::Bytes => None,
     };
     value.or((!required).then_some(Value::Unset)).ok_or_else(|| missing(name))
 }

@@ -67,7 +67,7 @@ impl Serialize for EventLine<'_> {
         line.serialize_entry("t", &Number(self.t))?;
         line.serialize_entry("type", self.event.name())?;
         self.event.try_for_each_field(|name, value| match value {
-            Value::Unset | Value::Audio(_) => Ok(()),
+            Value::Unset | Value::Audio(_) | Value::Bytes(_) => Ok(()),
             Value::Flag(flag) => line.serialize_entry(name, &flag),
             Value::Whole(whole) => line.serialize_entry(name, &whole),
             Value::Number(number) => line.serialize_entry(name, &Number(number)),

@@ -16,6 +16,7 @@ pub enum Kind {
     Choice(&'static [&'static str]),
     Scores,
     Audio,
+    Bytes,
 }
 
 /// The value of a field. A choice is text.
@@ -29,6 +30,7 @@ pub enum Value<'a> {
     Text(Cow<'a, str>),
     Scores(Cow<'a, [f64]>),
     Audio(&'a [i16]),
+    Bytes(&'a [u8]),
 }
 
 impl<'a> Value<'a> {
@@ -52,6 +54,7 @@ impl fmt::Display for Kind {
             Self::Choice(names) => write!(f, "one of {}", names.join(", ")),
             Self::Scores => f.write_str("a list of numbers"),
             Self::Audio => f.write_str("audio"),
+            Self::Bytes => f.write_str("bytes"),
         }
     }
 }
@@ -66,6 +69,7 @@ impl fmt::Display for Value<'_> {
             Self::Text(value) => write!(f, "{value:?}"),
             Self::Scores(value) => write!(f, "{value:?}"),
             Self::Audio(_) => f.write_str("audio"),
+            Self::Bytes(_) => f.write_str("bytes"),
         }
     }
 }
@@ -105,6 +109,7 @@ field!(f64, Kind::Number, Number(number) => Some(*number));
 field!(&'a str, Kind::Text, Text(text) => Some(text));
 field!(&'a [f64], Kind::Scores, Scores(scores) => Some(scores));
 field!(&'a [i16], Kind::Audio, Audio(audio) => Some(audio));
+field!(&'a [u8], Kind::Bytes, Bytes(bytes) => Some(bytes));
 
 impl<'a> Field<'a> for VerdictKind {
     const KIND: Kind = Kind::Choice(Self::NAMES);

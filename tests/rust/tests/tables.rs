@@ -1,6 +1,7 @@
 //! What is written by hand for each language says what the core's tables say. A failure prints the
 //! text that is missing.
 
+use bargein::session::{Command, SessionEvent};
 use bargein::table::{FieldInfo, Kind, Row};
 use bargein::{ActionKind, Event, SettingKind, Settings};
 use bargein_tests::scenario::repository;
@@ -56,7 +57,7 @@ fn python_type(kind: Kind) -> String {
         Kind::Text => "str".into(),
         Kind::Choice(names) => format!("Literal{names:?}"),
         Kind::Scores => "tuple[float, ...]".into(),
-        Kind::Audio => "bytes = field(repr=False)".into(),
+        Kind::Audio | Kind::Bytes => "bytes = field(repr=False)".into(),
     }
 }
 
@@ -68,6 +69,7 @@ fn typescript_type(kind: Kind) -> String {
         Kind::Choice(names) => format!("'{}'", names.join("' | '")),
         Kind::Scores => "number[]".into(),
         Kind::Audio => "Int16Array".into(),
+        Kind::Bytes => "Buffer".into(),
     }
 }
 
@@ -94,9 +96,9 @@ fn python_events() {
             None => format!(", {name}: {kind} | None = None"),
         }
     };
-    let method = |row: &Row| {
+    let method = |row: &Row, item: &str| {
         format!(
-            "def {0}(self, t_ms: float{1}) -> list[Action]:\n    return self._send(\"{0}\", t_ms{2})",
+            "def {0}(self, t_ms: float{1}) -> list[{item}]:\n    return self._send(\"{0}\", t_ms{2})",
             row.name,
             each_field(row, parameter),
             each_field(row, |field| format!(", {}", field.name)),
@@ -104,7 +106,9 @@ fn python_events() {
     };
     // A tick is frequent enough to be a native method.
     let events = plain_events().filter(|row| row.name != "tick");
-    expect_code(&format!("{PYTHON}/_engine.py"), events.map(method));
+    expect_code(&format!("{PYTHON}/_engine.py"), events.map(|row| method(row, "R")));
+    let events = SessionEvent::ALL.iter().map(|row| method(row, "Reply"));
+    expect_code(&format!("{PYTHON}/_session.py"), events);
 }
 
 #[test]
@@ -140,19 +144,21 @@ fn node_events() {
         };
         format!(" {}{}: {kind};", camel_case(field.name), optional_mark(field.required))
     };
-    let method = |row: &Row| {
+    let method = |row: &Row, item: &str| {
         let mark = optional_mark(row.fields.iter().any(|field| field.required));
         let (parameter, argument) = match row.fields {
             [] => (String::new(), ""),
             _ => (format!(", fields{mark}: {{{} }}", each_field(row, property)), ", fields"),
         };
         format!(
-            "{}(tMs: number{parameter}): Action[] {{\n  return this.send(tMs, '{}'{argument});\n}}",
+            "{}(tMs: number{parameter}): {item}[] {{\n  return this.send(tMs, '{}'{argument});\n}}",
             camel_case(row.name),
             row.name,
         )
     };
-    expect_code(&format!("{NODE}/engine.ts"), plain_events().map(method));
+    expect_code(&format!("{NODE}/engine.ts"), plain_events().map(|row| method(row, "R")));
+    let events = SessionEvent::ALL.iter().map(|row| method(row, "Reply"));
+    expect_code(&format!("{NODE}/session.ts"), events);
 }
 
 #[test]
@@ -178,6 +184,39 @@ fn node_settings() {
     });
     let interface = format!("export interface Settings {{\n{}}}", properties.collect::<String>());
     expect_code(&format!("{NODE}/settings.ts"), [interface]);
+}
+
+#[test]
+fn commands_in_each_language() {
+    let class = |row: &Row| {
+        let fields =
+            each_field(row, |field| format!("{}: {}", field.name, python_type(field.kind)));
+        format!(
+            "class {}: type: ClassVar[Literal[{1:?}]] = {1:?} {fields}",
+            pascal_case(row.name),
+            row.name
+        )
+    };
+    let is_gateways = |row: &&Row| row.fields.iter().any(|field| field.name == "connection");
+    let (shared, own): (Vec<_>, Vec<_>) = Command::ALL.iter().partition(is_gateways);
+    let union: Vec<_> = Command::ALL.iter().map(|row| pascal_case(row.name)).collect();
+    expect_code(&format!("{PYTHON}/gateway.py"), shared.into_iter().map(class));
+    expect_code(
+        &format!("{PYTHON}/commands.py"),
+        own.into_iter().map(class).chain([union.join("|")]),
+    );
+
+    let property = |field: &FieldInfo| {
+        format!("; {}: {}", camel_case(field.name), typescript_type(field.kind))
+    };
+    let object = |row: &Row| format!("| {{ type: '{}'{} }}", row.name, each_field(row, property));
+    expect_code(&format!("{NODE}/commands.ts"), Command::ALL.iter().map(object));
+
+    let constants = Command::ALL
+        .iter()
+        .map(|row| format!("#define BARGEIN_COMMAND_{}", row.name.to_uppercase()));
+    let functions = SessionEvent::ALL.iter().map(|row| format!("bargein_session_{}(", row.name));
+    expect_code("include/bargein.h", constants.chain(functions));
 }
 
 fn action_union() -> String {
@@ -215,7 +254,13 @@ fn the_reference_has_every_event_and_action() {
     let (events, actions) = events.split_once("## Actions").unwrap();
     let (actions, _) = actions.split_once("\n## ").unwrap();
     let names = |text: &str, name| text.contains(&format!("`{name}`"));
-    for (rows, section) in [(Event::ALL, events), (ActionKind::ALL, actions)] {
+    let (_, session) = reference.split_once("## Session").unwrap();
+    for (rows, section) in [
+        (Event::ALL, events),
+        (ActionKind::ALL, actions),
+        (SessionEvent::ALL, session),
+        (Command::ALL, session),
+    ] {
         for row in rows {
             let mut cells =
                 section.lines().filter_map(|line| line.strip_prefix("| ")?.split_once('|'));

@@ -1,0 +1,43 @@
+/**
+ * What a `Session` tells its host to do now. Carry commands out in order, and ignore the ones that
+ * you have no use for. A `speech` is the host's own handle.
+ */
+export type Command =
+  /** Stop playing, or do not start, and keep the audio. */
+  | { type: 'pause_output' }
+  /** Play on. It follows every `pause_output`, also after a `cut`. */
+  | { type: 'resume_output' }
+  /** Show the agent as speaking, or as listening because it is paused. */
+  | { type: 'show_state'; speech: number; speaking: boolean }
+  /**
+   * Discard the speech's audio, and then send its `stepEnd` or `speechEnd`. `byTurn` is false if
+   * the caller's sound stopped it with no pause first.
+   */
+  | { type: 'cut'; speech: number; byTurn: boolean }
+  /** Pass this transcript on to the end-of-turn logic. */
+  | { type: 'deliver'; transcript: number }
+  /** Forget this transcript. */
+  | { type: 'forget'; transcript: number }
+  /** The caller's audio so far was a backchannel. Keep it from a model that listens. */
+  | { type: 'forget_audio' }
+  /** Do not accept the turn on offer. */
+  | { type: 'refuse_turn' }
+  /** The caller's earlier sounds were no turn, so the next turn began at `startMs`. */
+  | { type: 'start_turn'; startMs: number }
+  /**
+   * With no STT: the caller had the floor and has finished. It is for a host with no end-of-turn
+   * logic of its own.
+   */
+  | { type: 'end_turn' }
+  /** The caller has stopped talking over the agent. The verdict may be still to come. */
+  | { type: 'end_overlap' }
+  /** Run the model on `audio`, which is 16 kHz mono, and answer with `modelResult`. */
+  | { type: 'ask'; request: number; audio: Int16Array }
+  /** Open a WebSocket to the gateway, with a fresh token, and report on it under this number. */
+  | { type: 'connect'; connection: number }
+  /** Send a text message. */
+  | { type: 'send_text'; connection: number; text: string }
+  /** Send a binary message, and report `socketSent` when the socket has taken it. */
+  | { type: 'send_binary'; connection: number; data: Buffer }
+  /** Close the socket, or give up opening it. */
+  | { type: 'disconnect'; connection: number };

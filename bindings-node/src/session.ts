@@ -1,0 +1,90 @@
+import type { Action } from './actions.js';
+import type { Command } from './commands.js';
+import { EngineEvents, type EngineOptions } from './engine.js';
+import { native } from './native.js';
+import { reported } from './report.js';
+
+export type Reply = Command | Action;
+
+export interface SessionOptions extends EngineOptions {
+  /** Whether it only keeps track until `takeOver`. */
+  aside?: boolean;
+}
+
+/**
+ * An engine, and the bookkeeping between it and a framework.
+ *
+ * A `speech` is any number that the host knows it by. Each event returns the commands to carry out,
+ * and then the engine's actions, which only say why. A `record` folder that cannot be written is
+ * logged, and the call goes on.
+ */
+export class Session extends EngineEvents<Reply> {
+  constructor({ log, aside, record, recordAudio, ...settings }: SessionOptions = {}) {
+    super(
+      reported(log, () => native.createSession(settings, { aside, record, recordAudio })),
+      log,
+    );
+  }
+
+  /**
+   * The session decides from now on. `link` says how to reach an external classifier. With none,
+   * the host answers the classify actions itself.
+   */
+  takeOver(tMs: number, fields?: { link?: 'model' | 'gateway' }): Reply[] {
+    return this.send(tMs, 'take_over', fields);
+  }
+
+  /** Someone else takes the turns. Any pause is lifted, and all text is delivered. */
+  standAside(tMs: number): Reply[] {
+    return this.send(tMs, 'stand_aside');
+  }
+
+  /** The host itself has interrupted the speech, and is discarding its audio. */
+  speechCut(tMs: number, fields: { speech: number }): Reply[] {
+    return this.send(tMs, 'speech_cut', fields);
+  }
+
+  /** The host is about to accept the caller's turn, unless a `refuse_turn` comes back. */
+  turnOffer(tMs: number): Reply[] {
+    return this.send(tMs, 'turn_offer');
+  }
+
+  /**
+   * From now on a transcript's `endMs` counts the audio that the STT has received since `startMs`.
+   * With none, it is on the host's clock again.
+   */
+  sttClock(tMs: number, fields?: { startMs?: number }): Reply[] {
+    return this.send(tMs, 'stt_clock', fields);
+  }
+
+  /**
+   * The model's answer to an `ask`, or its `error`. `blockedMs` is how long the model held up the
+   * thread that carries the call.
+   */
+  modelResult(
+    tMs: number,
+    fields: { request: number; probability?: number; error?: string; blockedMs?: number },
+  ): Reply[] {
+    return this.send(tMs, 'model_result', fields);
+  }
+
+  /** The WebSocket handshake with the gateway succeeded. */
+  socketOpened(tMs: number, fields: { connection: number }): Reply[] {
+    return this.send(tMs, 'socket_opened', fields);
+  }
+
+  /** A text message came from the gateway. */
+  socketMessage(tMs: number, fields: { connection: number; text: string }): Reply[] {
+    return this.send(tMs, 'socket_message', fields);
+  }
+
+  /** The socket has taken the last binary message. */
+  socketSent(tMs: number, fields: { connection: number }): Reply[] {
+    return this.send(tMs, 'socket_sent', fields);
+  }
+
+  /** The socket closed or never opened. `status` is the HTTP status of a refusal. */
+  socketClosed(tMs: number, fields: { connection: number; status?: number }): Reply[] {
+    return this.send(tMs, 'socket_closed', fields);
+  }
+}

@@ -1,0 +1,96 @@
+"""One method for each of a session's own events, in the order of the core's table."""
+
+from __future__ import annotations
+
+from os import PathLike
+from typing import TYPE_CHECKING, Literal, final
+
+from bargein._engine import EngineEvents
+from bargein._settings import Settings
+from bargein.commands import Reply
+
+if TYPE_CHECKING:
+    from typing_extensions import Self, Unpack
+
+
+@final
+class Session(EngineEvents[Reply]):
+    """An engine, and the bookkeeping between it and a framework.
+
+    A `speech` is any number that the host knows it by. Each event returns the commands to carry
+    out, and then the engine's actions, which only say why. With `aside`, it only keeps track until
+    `take_over`. A `record` folder that cannot be written is logged, and the call goes on.
+    """
+
+    __slots__ = ()
+
+    def __new__(
+        cls,
+        *,
+        aside: bool = False,
+        record: str | PathLike[str] | None = None,
+        record_audio: bool = False,
+        **settings: Unpack[Settings],
+    ) -> Self:
+        return super().__new__(
+            cls, "session_aside" if aside else "session", settings, record, record_audio
+        )
+
+    def take_over(
+        self, t_ms: float, link: Literal["model", "gateway"] | None = None
+    ) -> list[Reply]:
+        """The session decides from now on.
+
+        `link` says how to reach an external classifier. With none, the host answers the classify
+        actions itself.
+        """
+        return self._send("take_over", t_ms, link)
+
+    def stand_aside(self, t_ms: float) -> list[Reply]:
+        """Someone else takes the turns. Any pause is lifted, and all text is delivered."""
+        return self._send("stand_aside", t_ms)
+
+    def speech_cut(self, t_ms: float, speech: int) -> list[Reply]:
+        """The host itself has interrupted the speech, and is discarding its audio."""
+        return self._send("speech_cut", t_ms, speech)
+
+    def turn_offer(self, t_ms: float) -> list[Reply]:
+        """The host is about to accept the caller's turn, unless a `refuse_turn` comes back."""
+        return self._send("turn_offer", t_ms)
+
+    def stt_clock(self, t_ms: float, start_ms: float | None = None) -> list[Reply]:
+        """From now on `end_ms` counts the audio that the STT has received since `start_ms`.
+
+        With none, it is on the host's clock again.
+        """
+        return self._send("stt_clock", t_ms, start_ms)
+
+    def model_result(
+        self,
+        t_ms: float,
+        request: int,
+        probability: float | None = None,
+        error: str | None = None,
+        blocked_ms: float = 0,
+    ) -> list[Reply]:
+        """The model's answer to an `ask`, or its `error`.
+
+        `blocked_ms` is how long the model held up the thread that carries the call.
+        """
+        return self._send("model_result", t_ms, request, probability, error, blocked_ms)
+
+    def socket_opened(self, t_ms: float, connection: int) -> list[Reply]:
+        """The WebSocket handshake with the gateway succeeded."""
+        return self._send("socket_opened", t_ms, connection)
+
+    def socket_message(self, t_ms: float, connection: int, text: str) -> list[Reply]:
+        """A text message came from the gateway."""
+        return self._send("socket_message", t_ms, connection, text)
+
+    def socket_sent(self, t_ms: float, connection: int) -> list[Reply]:
+        """The socket has taken the last binary message."""
+        return self._send("socket_sent", t_ms, connection)
+
+    def socket_closed(self, t_ms: float, connection: int, status: int | None = None) -> list[Reply]:
+        """The socket closed or never opened. `status` is the HTTP status of a refusal."""
+        return self._send("socket_closed", t_ms, connection, status)

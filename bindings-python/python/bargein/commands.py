@@ -1,0 +1,136 @@
+"""What a `Session` tells its host to do now.
+
+Carry commands out in order, and ignore the ones that you have no use for. A `speech` is the host's
+own handle.
+"""
+
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal, get_args
+
+from bargein.actions import Action
+from bargein.gateway import Connect as Connect
+from bargein.gateway import Disconnect as Disconnect
+from bargein.gateway import SendBinary as SendBinary
+from bargein.gateway import SendText as SendText
+
+
+@dataclass(frozen=True, slots=True)
+class PauseOutput:
+    """Stop playing, or do not start, and keep the audio."""
+
+    type: ClassVar[Literal["pause_output"]] = "pause_output"
+
+
+@dataclass(frozen=True, slots=True)
+class ResumeOutput:
+    """Play on. It follows every `pause_output`, also after a `cut`."""
+
+    type: ClassVar[Literal["resume_output"]] = "resume_output"
+
+
+@dataclass(frozen=True, slots=True)
+class ShowState:
+    """Show the agent as speaking, or as listening because it is paused."""
+
+    type: ClassVar[Literal["show_state"]] = "show_state"
+    speech: int
+    speaking: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Cut:
+    """Discard the speech's audio, and then send its `step_end` or `speech_end`.
+
+    `by_turn` is false if the caller's sound stopped it with no pause first.
+    """
+
+    type: ClassVar[Literal["cut"]] = "cut"
+    speech: int
+    by_turn: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Deliver:
+    """Pass this transcript on to the end-of-turn logic."""
+
+    type: ClassVar[Literal["deliver"]] = "deliver"
+    transcript: int
+
+
+@dataclass(frozen=True, slots=True)
+class Forget:
+    """Forget this transcript."""
+
+    type: ClassVar[Literal["forget"]] = "forget"
+    transcript: int
+
+
+@dataclass(frozen=True, slots=True)
+class ForgetAudio:
+    """The caller's audio so far was a backchannel. Keep it from a model that listens."""
+
+    type: ClassVar[Literal["forget_audio"]] = "forget_audio"
+
+
+@dataclass(frozen=True, slots=True)
+class RefuseTurn:
+    """Do not accept the turn on offer."""
+
+    type: ClassVar[Literal["refuse_turn"]] = "refuse_turn"
+
+
+@dataclass(frozen=True, slots=True)
+class StartTurn:
+    """The caller's earlier sounds were no turn, so the next turn began at `start_ms`."""
+
+    type: ClassVar[Literal["start_turn"]] = "start_turn"
+    start_ms: float
+
+
+@dataclass(frozen=True, slots=True)
+class EndTurn:
+    """With no STT: the caller had the floor and has finished.
+
+    It is for a host with no end-of-turn logic of its own.
+    """
+
+    type: ClassVar[Literal["end_turn"]] = "end_turn"
+
+
+@dataclass(frozen=True, slots=True)
+class EndOverlap:
+    """The caller has stopped talking over the agent. The verdict may be still to come."""
+
+    type: ClassVar[Literal["end_overlap"]] = "end_overlap"
+
+
+@dataclass(frozen=True, slots=True)
+class Ask:
+    """Run the model on `audio`, which is 16 kHz mono, and answer with `model_result`."""
+
+    type: ClassVar[Literal["ask"]] = "ask"
+    request: int
+    audio: bytes = field(repr=False)
+
+
+Command = (
+    PauseOutput
+    | ResumeOutput
+    | ShowState
+    | Cut
+    | Deliver
+    | Forget
+    | ForgetAudio
+    | RefuseTurn
+    | StartTurn
+    | EndTurn
+    | EndOverlap
+    | Ask
+    | Connect
+    | SendText
+    | SendBinary
+    | Disconnect
+)
+Reply = Command | Action
+
+_BY_TYPE = {command.type: command for command in get_args(Command)}

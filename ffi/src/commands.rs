@@ -1,0 +1,133 @@
+//! A session's commands as flat structs. They come in the same list as its actions.
+
+use std::ffi::c_char;
+
+use bargein::session::Command as Row;
+
+use crate::Actions;
+use crate::boundary::infallible;
+use crate::pointers::start;
+
+/// One of `BARGEIN_COMMAND_*`.
+pub type CommandType = i32;
+
+/// Stop playing, or do not start, and keep the audio.
+pub const BARGEIN_COMMAND_PAUSE_OUTPUT: CommandType = 1;
+/// Play on. It follows every `pause_output`, also after a `cut`.
+pub const BARGEIN_COMMAND_RESUME_OUTPUT: CommandType = 2;
+/// Show the agent as speaking, or as listening because it is paused.
+pub const BARGEIN_COMMAND_SHOW_STATE: CommandType = 3;
+/// Discard the speech's audio, and then send its `step_end` or `speech_end`. `by_turn` is false if
+/// the caller's sound stopped it with no pause first.
+pub const BARGEIN_COMMAND_CUT: CommandType = 4;
+/// Pass this transcript on to the end-of-turn logic.
+pub const BARGEIN_COMMAND_DELIVER: CommandType = 5;
+/// Forget this transcript.
+pub const BARGEIN_COMMAND_FORGET: CommandType = 6;
+/// The caller's audio so far was a backchannel. Keep it from a model that listens.
+pub const BARGEIN_COMMAND_FORGET_AUDIO: CommandType = 7;
+/// Do not accept the turn on offer.
+pub const BARGEIN_COMMAND_REFUSE_TURN: CommandType = 8;
+/// The caller's earlier sounds were no turn, so the next turn began at `start_ms`.
+pub const BARGEIN_COMMAND_START_TURN: CommandType = 9;
+/// With no STT: the caller had the floor and has finished. It is for a host with no end-of-turn
+/// logic of its own.
+pub const BARGEIN_COMMAND_END_TURN: CommandType = 10;
+/// The caller has stopped talking over the agent. The verdict may be still to come.
+pub const BARGEIN_COMMAND_END_OVERLAP: CommandType = 11;
+/// Run the model on `audio`, which is 16 kHz mono, and answer with `model_result`.
+pub const BARGEIN_COMMAND_ASK: CommandType = 12;
+/// Open a WebSocket to the gateway, with a fresh token, and report on it under this number.
+pub const BARGEIN_COMMAND_CONNECT: CommandType = 13;
+/// Send a text message.
+pub const BARGEIN_COMMAND_SEND_TEXT: CommandType = 14;
+/// Send a binary message, and report `socket_sent` when the socket has taken it.
+pub const BARGEIN_COMMAND_SEND_BINARY: CommandType = 15;
+/// Close the socket, or give up opening it.
+pub const BARGEIN_COMMAND_DISCONNECT: CommandType = 16;
+
+/// Something for a session's host to do now. Fields that are not for its type are zero.
+#[repr(C)]
+#[derive(Debug, Default)]
+pub struct Command {
+    /// What to do.
+    pub r#type: CommandType,
+    /// Show state: whether the agent is speaking.
+    pub speaking: bool,
+    /// Cut: false if the caller's sound stopped the speech with no pause first.
+    pub by_turn: bool,
+    /// Show state, cut: the host's handle of the speech.
+    pub speech: u64,
+    /// Deliver, forget: the transcript's id.
+    pub transcript: u64,
+    /// Start turn: when it began.
+    pub start_ms: f64,
+    /// Ask: the number to answer under.
+    pub request: u64,
+    /// Ask: the window, as 16 kHz mono.
+    pub audio: *const i16,
+    /// Connect, send text, send binary, disconnect: the socket's number.
+    pub connection: u64,
+    /// Send text: the message, with no zero byte after it.
+    pub text: *const c_char,
+    /// Send binary: the message.
+    pub data: *const u8,
+    /// The number of samples in `audio`, or of bytes in `text` or `data`.
+    pub len: usize,
+}
+
+impl From<Row<'_>> for Command {
+    fn from(command: Row) -> Self {
+        let base = |r#type| Self { r#type, ..Self::default() };
+        match command {
+            Row::PauseOutput => base(BARGEIN_COMMAND_PAUSE_OUTPUT),
+            Row::ResumeOutput => base(BARGEIN_COMMAND_RESUME_OUTPUT),
+            Row::ShowState { speech, speaking } => {
+                Self { speech, speaking, ..base(BARGEIN_COMMAND_SHOW_STATE) }
+            }
+            Row::Cut { speech, by_turn } => Self { speech, by_turn, ..base(BARGEIN_COMMAND_CUT) },
+            Row::Deliver { transcript } => Self { transcript, ..base(BARGEIN_COMMAND_DELIVER) },
+            Row::Forget { transcript } => Self { transcript, ..base(BARGEIN_COMMAND_FORGET) },
+            Row::ForgetAudio => base(BARGEIN_COMMAND_FORGET_AUDIO),
+            Row::RefuseTurn => base(BARGEIN_COMMAND_REFUSE_TURN),
+            Row::StartTurn { start_ms } => Self { start_ms, ..base(BARGEIN_COMMAND_START_TURN) },
+            Row::EndTurn => base(BARGEIN_COMMAND_END_TURN),
+            Row::EndOverlap => base(BARGEIN_COMMAND_END_OVERLAP),
+            Row::Ask { request, audio } => {
+                Self { request, audio: start(audio), len: audio.len(), ..base(BARGEIN_COMMAND_ASK) }
+            }
+            Row::Connect { connection } => Self { connection, ..base(BARGEIN_COMMAND_CONNECT) },
+            Row::SendText { connection, text } => Self {
+                connection,
+                text: text.as_ptr().cast(),
+                len: text.len(),
+                ..base(BARGEIN_COMMAND_SEND_TEXT)
+            },
+            Row::SendBinary { connection, data } => Self {
+                connection,
+                data: start(data),
+                len: data.len(),
+                ..base(BARGEIN_COMMAND_SEND_BINARY)
+            },
+            Row::Disconnect { connection } => {
+                Self { connection, ..base(BARGEIN_COMMAND_DISCONNECT) }
+            }
+            _ => base(0),
+        }
+    }
+}
+
+/// The number of commands in a list that a session filled, or 0 for NULL.
+#[unsafe(no_mangle)]
+pub extern "C" fn bargein_commands_len(actions: Option<&Actions>) -> usize {
+    infallible(|| actions.map_or(0, |actions| actions.commands.len()))
+}
+
+/// A command, or NULL past the end.
+#[unsafe(no_mangle)]
+pub extern "C" fn bargein_commands_get(
+    actions: Option<&Actions>,
+    index: usize,
+) -> Option<&Command> {
+    infallible(|| actions?.commands.get(index))
+}

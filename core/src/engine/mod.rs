@@ -3,6 +3,7 @@
 
 mod agent;
 mod decide;
+mod inspect;
 mod listen;
 mod overlap;
 mod resume;
@@ -11,6 +12,7 @@ mod stop;
 mod text;
 mod user;
 
+pub use self::inspect::{SpeechStatus, UtteranceSpan};
 use crate::action::Outbox;
 use crate::caller::Caller;
 use crate::classifier::Lexicons;

@@ -50,6 +50,10 @@ impl HeldText {
         self.held.push(Held { transcript, utterance, is_final, doubt, expires_at, expires_as });
     }
 
+    pub fn utterance_of(&self, transcript: u64) -> Option<u64> {
+        self.held.iter().rfind(|held| held.transcript == transcript).map(|held| held.utterance)
+    }
+
     pub fn has_final_of(&self, utterance: u64) -> bool {
         self.held.iter().any(|held| held.is_final && held.utterance == utterance)
     }

@@ -1,0 +1,52 @@
+//! A look at the engine's state, for a tool that shows a call. No host needs it to carry one.
+
+use super::Engine;
+
+/// The speech in progress.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct SpeechStatus {
+    /// The host's number for it.
+    pub speech: u64,
+    /// Whether the caller hears it now.
+    pub is_audible: bool,
+    /// Whether it may be interrupted.
+    pub is_interruptible: bool,
+}
+
+/// When an utterance was spoken. One that is known only from a transcript has no length.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct UtteranceSpan {
+    /// The number that actions name it by.
+    pub utterance: u64,
+    /// Its onset.
+    pub start_ms: f64,
+    /// Its last voiced moment, once it is over.
+    pub end_ms: Option<f64>,
+}
+
+impl Engine {
+    /// The speech in progress, if there is one.
+    pub fn speech_status(&self) -> Option<SpeechStatus> {
+        self.speech.as_ref().map(|speech| SpeechStatus {
+            speech: speech.id,
+            is_audible: speech.is_audible(),
+            is_interruptible: speech.interruptible,
+        })
+    }
+
+    /// The utterances that the engine still remembers, by rising number.
+    pub fn utterances(&self) -> impl Iterator<Item = UtteranceSpan> {
+        self.caller.all().iter().map(|utterance| UtteranceSpan {
+            utterance: utterance.id,
+            start_ms: utterance.onset,
+            end_ms: utterance.end().map(|end| end.last_voiced),
+        })
+    }
+
+    /// The utterance of a transcript that is still held. Its release or drop will name the same one.
+    pub fn utterance_of(&self, transcript: u64) -> Option<u64> {
+        self.held.utterance_of(transcript)
+    }
+}

@@ -4,7 +4,7 @@
 use bargein::session::{Command, SessionEvent};
 use bargein::table::{FieldInfo, Kind, Row};
 use bargein::{ActionKind, Event, SettingKind, Settings};
-use bargein_tests::scenario::repository;
+use bargein_tests::scenario::{self, Step, repository};
 
 const PYTHON: &str = "bindings-python/python/bargein";
 const NODE: &str = "bindings-node/src";
@@ -245,6 +245,22 @@ fn c_events_and_actions() {
         let has_fields = row.fields.iter().all(|field| names(&members, field.name));
         assert!(header.contains(&constant) && has_fields, "ffi/src/actions.rs lacks {row:?}");
     }
+}
+
+/// The scenarios are what `tests/parity` plays in all four languages.
+#[test]
+fn some_scenario_has_every_event_and_field() {
+    let steps = scenario::all().into_iter().flat_map(|scenario| scenario.steps());
+    let mut missing: Vec<_> = plain_events().map(|row| (row.name, None)).collect();
+    for row in plain_events() {
+        missing.extend(row.fields.iter().map(|field| (row.name, Some(field.name))));
+    }
+    for step in steps {
+        let Step::Event(line) = step else { continue };
+        let has = |field: Option<&str>| field.is_none_or(|name| line.fields.contains_key(name));
+        missing.retain(|&(event, field)| !(line.kind == event && has(field)));
+    }
+    assert_eq!(missing, []);
 }
 
 #[test]

@@ -14,6 +14,9 @@ export const toneOf = (outcome) => TONES[outcome] ?? 'other';
 
 export const seconds = (ms) => `${(ms / 1000).toFixed(2)} s`;
 
+/** A transcript's words, and after them its speaker and confidence if the STT gave them. */
+export const quoteOf = ({ text, details }) => `“${text}”${details && ` (${details})`}`;
+
 export function clock(ms, decimals = 2) {
   const total = Number((ms / 1000).toFixed(decimals));
   const minutes = Math.floor(total / 60);
@@ -55,6 +58,7 @@ export function readCall(lines) {
     caller: inOrder('caller'),
     texts: inOrder('text'),
     scores: items.score ?? [],
+    marks: items.mark ?? [],
     notes: items.note ?? [],
     moments,
     pauses: paused.map((moment) => ({ from: moment.steps[0].t, to: moment.to, moment })),

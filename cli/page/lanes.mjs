@@ -1,6 +1,6 @@
 // The lanes, and the overview under them.
 
-import { clock, LEVEL_MS, seconds, toneOf } from 'page/call.mjs';
+import { clock, LEVEL_MS, quoteOf, seconds, toneOf } from 'page/call.mjs';
 
 const TICKS_MS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 60, 120, 300, 600, 1800].map((s) => s * 1000);
 const FATES = {
@@ -99,6 +99,17 @@ function drawVoice(pen, voice, call, top, height, textOf) {
     pen.spot(left, top, right - left, height, { tip });
   });
   if (levels.length) drawWaveform(pen, voice, levels, call[voice], top, height);
+  drawMarks(pen, voice, call.marks, top, height);
+}
+
+function drawMarks(pen, voice, marks, top, height) {
+  const own = marks.filter((mark) => mark.voice === voice);
+  const points = own.map(({ t, label }) => ({ from: t, to: t, label }));
+  pen.each(points, ({ from, label }, left, _right, next) => {
+    pen.box('ink', 1, left, top + 2, 2, height - 5);
+    pen.text('ink', label, left + 5, top + 8, next - left - 8, 600);
+    pen.spot(left, top, 8, height, { tip: `${label} at ${clock(from)}` });
+  });
 }
 
 /** Sound outside `spans` is pale: a VAD passed over it, or the agent would have been silent. */
@@ -133,8 +144,8 @@ function drawScores(pen, call, top, height) {
 
 function drawTexts(pen, call, top, height) {
   if (!call.texts.length) return drawEmpty(pen, 'no transcripts', top, height);
-  const tipOf = ({ text, is_final, from, to, fate, why }) =>
-    `${is_final ? 'Final' : 'Interim'} “${text}”\n` +
+  const tipOf = ({ is_final, from, to, fate, why, ...text }) =>
+    `${is_final ? 'Final' : 'Interim'} ${quoteOf(text)}\n` +
     `${to > from ? `held for ${seconds(to - from)}, then ` : ''}${fate}: ${why}`;
   const interims = call.texts.filter((text) => !text.is_final);
   pen.each(interims, (text, left, right) => {
@@ -146,7 +157,7 @@ function drawTexts(pen, call, top, height) {
     const { mark, colour } = FATES[text.fate];
     const room = next - left - 6;
     pen.box(colour, 1, left, top + 6, Math.max(right - left, 3), 8, 2);
-    pen.text('ink', `“${text.text}”`, left, top + 26, room);
+    pen.text('ink', quoteOf(text), left, top + 26, room);
     pen.text(colour, `${mark} ${text.fate}`, left, top + 41, room, 600);
     pen.spot(left, top, Math.max(right - left, Math.min(room, 60)), height, { tip: tipOf(text) });
   });

@@ -1,9 +1,7 @@
 // The summary and the list of decisions. Text only ever enters the page as text nodes.
 
-import { clock, seconds, toneOf } from 'page/call.mjs';
+import { clock, quoteOf, seconds, toneOf } from 'page/call.mjs';
 
-/** A final transcript this soon after a moment is shown with it. */
-const LATE_TEXT_MS = 2000;
 const ACTS = { released: 'release', dropped: 'drop', held: 'hold' };
 
 export function element(tag, className, ...children) {
@@ -26,17 +24,26 @@ export function entriesOf(call) {
   const others = call.notes.map(({ t, text }) => {
     return { from: t, to: t, title: 'Note', caller: '', steps: [{ t, act: '', why: text }] };
   });
-  let index = -1;
-  for (const { from, to, text, fate, why } of call.texts.filter((text) => text.is_final)) {
-    while (entries[index + 1]?.from <= from) index++;
+  const entriesWith = byUtterance(entries);
+  for (const text of call.texts.filter((text) => text.is_final)) {
+    const { from, to, fate, why } = text;
     const step = { t: to, act: ACTS[fate], why };
-    if (from <= entries[index]?.to + LATE_TEXT_MS) {
-      entries[index].steps.push({ ...step, quote: `“${text}”` });
-    } else {
-      others.push({ from, to, title: 'Transcript', caller: `“${text}”`, steps: [step] });
-    }
+    // An utterance that goes on over two speeches is in a moment with each.
+    const entry = entriesWith.get(text.utterance)?.findLast((entry) => entry.from <= to);
+    if (entry) entry.steps.push({ ...step, quote: quoteOf(text) });
+    else others.push({ from, to, title: 'Transcript', caller: quoteOf(text), steps: [step] });
   }
   return entries.concat(others).sort((a, b) => a.from - b.from);
+}
+
+function byUtterance(entries) {
+  const found = new Map();
+  for (const entry of entries.filter(({ utterances }) => utterances)) {
+    for (let number = entry.utterances.start; number <= entry.utterances.end; number++) {
+      found.set(number, [...(found.get(number) ?? []), entry]);
+    }
+  }
+  return found;
 }
 
 export function rowOf({ from, title, caller, steps, outcome }) {

@@ -1,11 +1,14 @@
 //! An engine on a virtual clock.
 
 use anyhow::Result;
-use bargein::{Action, Engine, Event, Settings};
+use bargein::{Action, ActionBuffer, Actions, Engine, Event, Settings};
 
 /// Follows a call: the events that the engine takes, and then the actions that come of them.
 pub trait Listener {
     fn event(&mut self, _t: f64, _event: &Event) {}
+
+    /// The engine as those events left it, and the actions that are about to come one by one.
+    fn preview(&mut self, _engine: &Engine, _actions: Actions) {}
 
     fn action(&mut self, action: &Action) -> Result<()>;
 
@@ -19,6 +22,11 @@ impl<A: Listener, B: Listener> Listener for (A, B) {
     fn event(&mut self, t: f64, event: &Event) {
         self.0.event(t, event);
         self.1.event(t, event);
+    }
+
+    fn preview(&mut self, engine: &Engine, actions: Actions) {
+        self.0.preview(engine, actions.clone());
+        self.1.preview(engine, actions);
     }
 
     fn action(&mut self, action: &Action) -> Result<()> {
@@ -39,12 +47,13 @@ impl Listener for () {
 
 pub struct Driver<L> {
     engine: Engine,
+    buffer: ActionBuffer,
     pub listener: L,
 }
 
 impl<L: Listener> Driver<L> {
     pub fn new(settings: Settings, listener: L) -> Result<Self> {
-        Ok(Self { engine: Engine::new(settings)?, listener })
+        Ok(Self { engine: Engine::new(settings)?, buffer: ActionBuffer::default(), listener })
     }
 
     pub fn settings(&self) -> &Settings {
@@ -65,8 +74,10 @@ impl<L: Listener> Driver<L> {
     }
 
     fn handle(&mut self, t: f64, event: Event) -> Result<()> {
-        let Self { engine, listener } = self;
-        for action in engine.handle_observed(t, event, |t, event| listener.event(t, event))? {
+        let Self { engine, buffer, listener } = self;
+        buffer.store(engine.handle_observed(t, event, |t, event| listener.event(t, event))?);
+        listener.preview(engine, buffer.actions());
+        for action in buffer.actions() {
             listener.action(&action)?;
         }
         listener.settle()

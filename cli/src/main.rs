@@ -4,6 +4,7 @@ mod analyze;
 mod compare;
 mod driver;
 mod flags;
+mod json_lines;
 mod log_file;
 mod logged_call;
 mod page;

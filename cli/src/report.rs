@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use bargein::{Action, Event};
+use bargein::{Action, Actions, Engine, Event};
 use serde::Serialize;
 
 use crate::driver::Listener;
+use crate::json_lines::JsonLines;
 use crate::page::Page;
 use crate::story::{Item, Story, Summary};
 use crate::terminal::{Inert, Terminal};
@@ -17,6 +18,10 @@ pub struct Output {
     /// Print the engine's actions, one JSON object a line
     #[arg(long)]
     pub json: bool,
+    /// With --json, also print the events that the engine took, as in a call log. Audio frames
+    /// and ticks are left out
+    #[arg(long, requires = "json")]
+    pub events: bool,
     /// Also write the call as one web page that works offline
     #[arg(long, value_name = "FILE", value_parser = page_path)]
     pub html: Option<PathBuf>,
@@ -38,14 +43,18 @@ pub struct Subject {
     pub caveat: Option<&'static str>,
 }
 
+/// What the terminal gets.
+enum Form {
+    Timeline(Timeline),
+    Json(Box<JsonLines>),
+}
+
 pub struct Report<'a> {
     pub story: Story,
     pub page: Option<Page>,
     terminal: &'a mut Terminal,
-    /// None if the terminal gets JSON.
-    timeline: Option<Timeline>,
+    form: Form,
     subject: Subject,
-    names_log: bool,
     summary: Summary,
 }
 
@@ -60,16 +69,20 @@ impl<'a> Report<'a> {
         if page.is_some() {
             terminal.outlive_reader();
         }
-        if !output.json {
+        let form = if output.json {
+            Form::Json(Box::new(JsonLines::new(output.events.then(|| story.settings()))))
+        } else {
             timeline::heading(terminal, &subject.name, &subject.about)?;
-        }
-        let (timeline, summary) = ((!output.json).then(Timeline::default), Summary::default());
-        Ok(Self { story, page, terminal, timeline, subject, names_log: false, summary })
+            Form::Timeline(Timeline::default())
+        };
+        Ok(Self { story, page, terminal, form, subject, summary: Summary::default() })
     }
 
     /// Makes each line of JSON say which log it is from.
     pub fn name_log(&mut self) {
-        self.names_log = true;
+        if let Form::Json(lines) = &mut self.form {
+            lines.log = Some(Inert(&self.subject.name).to_string());
+        }
     }
 
     pub fn finish(mut self) -> Result<()> {
@@ -77,7 +90,7 @@ impl<'a> Report<'a> {
         self.settle()?;
         let page = self.page.map(|page| page.finish(self.story.length_ms(), &self.summary));
         let page = page.transpose()?;
-        if self.timeline.is_none() {
+        if matches!(self.form, Form::Json(_)) {
             return Ok(());
         }
         timeline::summary(self.terminal, &self.summary)?;
@@ -92,34 +105,35 @@ impl<'a> Report<'a> {
     }
 }
 
-#[derive(Serialize)]
-struct JsonLine<'a> {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    log: Option<String>,
-    #[serde(flatten)]
-    action: &'a Action<'a>,
-}
-
 impl Listener for Report<'_> {
     fn event(&mut self, t: f64, event: &Event) {
+        if let Form::Json(lines) = &mut self.form {
+            lines.add_event(t, event);
+        }
         self.story.event(t, event);
     }
 
+    fn preview(&mut self, engine: &Engine, actions: Actions) {
+        self.story.preview(engine, actions);
+    }
+
     fn action(&mut self, action: &Action) -> Result<()> {
-        if self.timeline.is_none() {
-            let log = self.names_log.then(|| Inert(&self.subject.name).to_string());
-            self.terminal.line(serde_json::to_string(&JsonLine { log, action })?)?;
+        if let Form::Json(lines) = &mut self.form {
+            lines.print_action(self.terminal, action)?;
         }
         self.story.action(action)
     }
 
     fn settle(&mut self) -> Result<()> {
+        if let Form::Json(lines) = &mut self.form {
+            lines.print_events(self.terminal)?;
+        }
         self.story.settle()?;
         for item in self.story.take() {
             if let Item::Moment(moment) = &item {
                 self.summary.add(moment);
             }
-            if let Some(timeline) = &mut self.timeline {
+            if let Form::Timeline(timeline) = &mut self.form {
                 timeline.add(self.terminal, &item)?;
             }
             if let Some(page) = &mut self.page {

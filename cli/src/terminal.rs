@@ -85,10 +85,22 @@ pub struct Inert<T>(pub T);
 impl<T: Display> Display for Inert<T> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.0.to_string().chars().try_for_each(|c| {
-            let moves_text = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-            if c.is_control() || moves_text { c.escape_default().fmt(f) } else { f.write_char(c) }
+            if steers_terminal(c) { c.escape_default().fmt(f) } else { f.write_char(c) }
         })
     }
+}
+
+/// The same for compact JSON, where such a character can only be inside a string.
+pub fn inert_json(json: &str) -> impl Display {
+    fmt::from_fn(move |f| {
+        json.chars().try_for_each(|c| {
+            if steers_terminal(c) { write!(f, "\\u{:04x}", c as u32) } else { f.write_char(c) }
+        })
+    })
+}
+
+fn steers_terminal(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// A time in the call, such as `1:07.25` or `1:00:07.25`.

@@ -2,17 +2,16 @@
 
 use std::fmt::Display;
 use std::io;
+use std::ops::RangeInclusive;
 
 use anstyle::{AnsiColor, Style};
+use bargein::Reason;
 
-use crate::story::{Fate, Figure, Item, Outcome, Step, Summary};
+use crate::story::{Fate, Figure, Item, Outcome, Step, Summary, Text, quote};
 use crate::terminal::{Inert, Terminal, clock, seconds};
 
 pub const BOLD: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();
-
-/// A final transcript this soon after a moment is shown with it.
-const LATE_TEXT_MS: f64 = 2000.0;
 
 pub fn heading(terminal: &mut Terminal, name: &str, about: &str) -> io::Result<()> {
     terminal.line(format_args!("{}  {}", terminal.paint(BOLD, Inert(name)), Inert(about)))
@@ -20,8 +19,8 @@ pub fn heading(terminal: &mut Terminal, name: &str, about: &str) -> io::Result<(
 
 #[derive(Default)]
 pub struct Timeline {
-    /// The span of the moment just printed, under which its transcript can still go.
-    last: Option<(f64, f64)>,
+    /// The time and the utterances of the entry just printed, under which their text can still go.
+    last: Option<(f64, RangeInclusive<u64>)>,
 }
 
 impl Timeline {
@@ -32,21 +31,10 @@ impl Timeline {
                 entry(terminal, moment.from, format_args!("{title}  {}", Inert(&moment.caller)))?;
                 for Step { t, act, why, .. } in &moment.steps {
                     step(terminal, t - moment.from, act.name(), why)?;
-                    self.last = Some((moment.from, *t));
                 }
+                self.last = moment.utterances.clone().map(|utterances| (moment.from, utterances));
             }
-            Item::Text(text) if text.is_final && text.fate == Fate::Dropped => {
-                let from = match self.last.filter(|&(_, to)| text.from <= to + LATE_TEXT_MS) {
-                    Some((from, _)) => from,
-                    None => {
-                        self.last = None;
-                        entry(terminal, text.from, "Transcript")?;
-                        text.from
-                    }
-                };
-                let why = format!("“{}” {}", Inert(&text.text), text.why);
-                step(terminal, text.to - from, "drop", &why)?;
-            }
+            Item::Text(text) if is_noteworthy(text) => self.add_text(terminal, text)?,
             Item::Note { t, text } => {
                 self.last = None;
                 entry(terminal, *t, terminal.paint(FAINT, Inert(text)))?;
@@ -55,6 +43,25 @@ impl Timeline {
         }
         Ok(())
     }
+
+    fn add_text(&mut self, terminal: &mut Terminal, text: &Text) -> io::Result<()> {
+        let from = match (&self.last, text.utterance) {
+            (Some((from, utterances)), Some(number)) if utterances.contains(&number) => *from,
+            _ => {
+                self.last = text.utterance.map(|number| (text.from, number..=number));
+                entry(terminal, text.from, "Transcript")?;
+                text.from
+            }
+        };
+        let act = if text.fate == Fate::Dropped { "drop" } else { "release" };
+        let why = format!("{} {}", quote(&text.text, &text.details), text.why);
+        step(terminal, text.to - from, act, &why)
+    }
+}
+
+/// Words that were not passed on, or that waited while the agent played on.
+fn is_noteworthy(text: &Text) -> bool {
+    text.is_final && !matches!(text.reason, None | Some(Reason::NoSpeech | Reason::Interrupted))
 }
 
 fn entry(terminal: &mut Terminal, t: f64, text: impl Display) -> io::Result<()> {
@@ -64,7 +71,7 @@ fn entry(terminal: &mut Terminal, t: f64, text: impl Display) -> io::Result<()> 
 fn step(terminal: &mut Terminal, after_ms: f64, act: &str, why: &str) -> io::Result<()> {
     let after = terminal.paint(FAINT, format_args!("{:>9}", format!("+{}", seconds(after_ms))));
     let act = terminal.paint(BOLD, format_args!("{act:<9}"));
-    terminal.line(format_args!("{after}  {act}  {why}"))
+    terminal.line(format_args!("{after}  {act}  {}", Inert(why)))
 }
 
 pub fn summary(terminal: &mut Terminal, summary: &Summary) -> io::Result<()> {

@@ -67,6 +67,7 @@ async function open(t, args, { prepare, ...options } = {}) {
 
 const squeeze = (text) => text.replace(/\s+/g, ' ');
 const textOf = async (page, selector) => squeeze(await page.innerText(selector));
+const rowsOf = async (page) => (await page.locator('#decisions li').allInnerTexts()).map(squeeze);
 const picture = (page) => page.$eval('#lanes', (canvas) => canvas.toDataURL());
 const drawn = (page) => page.evaluate(() => new Promise(requestAnimationFrame));
 
@@ -81,9 +82,7 @@ test('it sums the call up, and explains each pause and its end', async (t) => {
     await textOf(page, '#summary'),
     /^Interruptions 1 .*False interruptions 1 .*Backchannels 2 .*silence 0.36 s .*pauses 2.39 s/,
   );
-  const [backchannel, cough, objection] = (await page.locator('#decisions li').allInnerTexts()).map(
-    squeeze,
-  );
+  const [backchannel, cough, objection] = await rowsOf(page);
   assert.match(backchannel, /^0:02.20 Backchannel .* drop “Mm-hm.” It was no interruption/);
   assert.match(cough, /pause The external classifier heard .* resume The caller stayed quiet for/);
   assert.match(objection, /pause The external .* interrupt The final transcript .* release “Sorry/);
@@ -139,6 +138,41 @@ test("a caller's words stay text", async (t) => {
   assert.ok((await page.textContent('#decisions')).includes(`“${text}”`));
   assert.equal(await page.textContent('h1'), log);
   assert.equal(await page.locator('img, h1 *').count(), 0);
+});
+
+test('it shows confidence, speakers, keys and an expected answer', async (t) => {
+  const said = { type: 'transcript', is_final: true };
+  const log = writeLog('evidence.jsonl', { config: { min_confidence: 0.5 } }, [
+    { t: 0, type: 'playout_start', speech: 1 },
+    { t: 2000, type: 'user_start' },
+    { t: 2300, type: 'user_end' },
+    { t: 2600, ...said, id: 1, text: 'The.', confidence: 0.21, speaker: '<b>' },
+    { t: 5000, type: 'expect_answer', speech: 1 },
+    { t: 8000, type: 'keypad', key: '#' },
+    { t: 10_000, type: 'close' },
+  ]);
+  const page = await open(t, ['replay', log]);
+  const [unsure, question, key] = await rowsOf(page);
+  assert.match(unsure, /Ignored .* drop “The.” \(speaker <b>, confidence 0.21\) The STT's conf/);
+  assert.match(question, /^0:05.00 Note The host expects an answer/);
+  assert.match(key, /^0:08.00 Interruption .* The caller pressed “#”/);
+  const { width } = await page.locator('#lanes').boundingBox();
+  await page.hover('#lanes', { position: { x: (width * 8) / 10.2 + 2, y: 105 } });
+  assert.equal(await textOf(page, '#tip'), 'key # at 0:08.00');
+});
+
+test('a late final is in the row of its own utterance', async (t) => {
+  const log = writeLog('late.jsonl', {}, [
+    { t: 0, type: 'playout_start', speech: 1 },
+    { t: 2000, type: 'user_start' },
+    { t: 2300, type: 'user_end' },
+    { t: 3500, type: 'user_start' },
+    { t: 3800, type: 'user_end' },
+    { t: 3900, type: 'transcript', id: 1, text: 'Mm-hm.', is_final: true, end_ms: 2300 },
+  ]);
+  const rows = await rowsOf(await open(t, ['replay', log]));
+  const starts = rows.filter((row) => row.includes('drop “Mm-hm.”')).map((row) => row.slice(0, 7));
+  assert.deepEqual([rows.length, starts], [2, ['0:02.00']]);
 });
 
 function notePlayedSound() {

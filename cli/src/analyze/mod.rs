@@ -57,8 +57,16 @@ impl Analyze {
             "a recording has no host, so --vad must be builtin"
         );
         for (name, _) in settings.changes_from(&Self::settings()) {
-            if matches!(name, "language" | "echo_guard")
-                || name.ends_with("words")
+            if matches!(
+                name,
+                "language"
+                    | "languages"
+                    | "echo_guard"
+                    | "has_interims"
+                    | "stop_words_only"
+                    | "min_confidence"
+                    | "other_speakers"
+            ) || name.ends_with("words")
                 || name.ends_with("acknowledgements")
             {
                 warn(format_args!("{name} is about words, and a recording has no transcripts"));

@@ -1,17 +1,17 @@
 //! When the caller heard the agent.
 
+use bargein::SpeechStatus;
+
 use super::{Item, append_excerpt};
 
 #[derive(Debug, Default)]
 pub(super) struct Agent {
+    /// The newest speech, which may be over.
     speech: Option<u64>,
-    is_over: bool,
-    is_playing: bool,
-    pub is_paused: bool,
-    pub is_uninterruptible: bool,
-    /// When this speech began, and when it was first heard.
-    pub began: f64,
-    pub first_sound: Option<f64>,
+    /// The engine's word on it.
+    pub status: Option<SpeechStatus>,
+    began: f64,
+    first_sound: Option<f64>,
     heard_since: Option<f64>,
     /// What the host has said of this speech since its last stretch ended.
     text: String,
@@ -19,31 +19,27 @@ pub(super) struct Agent {
 
 impl Agent {
     pub fn is_current(&self, speech: u64) -> bool {
-        self.speech == Some(speech) && !self.is_over
+        self.status.is_some_and(|status| status.speech == speech)
     }
 
-    pub fn is_newer(&self, speech: u64) -> bool {
-        Some(speech) > self.speech
-    }
-
-    pub fn is_heard(&self) -> bool {
+    /// Whether it was heard up to now, whatever the current actions do to it.
+    pub fn was_heard(&self) -> bool {
         self.heard_since.is_some()
     }
 
-    /// Moves to a new speech, and returns the last stretch of the old one.
+    /// When this speech was first heard, or else when it began.
+    pub fn since(&self) -> f64 {
+        self.first_sound.unwrap_or(self.began)
+    }
+
+    /// Moves on if the speech is a new one, and returns the last stretch of the old one.
     pub fn start(&mut self, t: f64, speech: u64) -> Option<Item> {
-        self.end();
-        let last = self.follow(t);
+        if Some(speech) <= self.speech {
+            return None;
+        }
+        let last = self.fall_silent(t);
         *self = Self { speech: Some(speech), began: t, ..Self::default() };
         last
-    }
-
-    pub fn set_playing(&mut self, is_playing: bool) {
-        self.is_playing = is_playing;
-    }
-
-    pub fn end(&mut self) {
-        (self.is_over, self.is_playing) = (true, false);
     }
 
     pub fn say(&mut self, text: &str) {
@@ -52,11 +48,15 @@ impl Agent {
 
     /// Notes whether the agent is heard from `t` on, and returns the stretch that this ends.
     pub fn follow(&mut self, t: f64) -> Option<Item> {
-        if self.is_playing && !self.is_paused {
-            self.first_sound.get_or_insert(t);
-            self.heard_since.get_or_insert(t);
-            return None;
+        if !self.status.is_some_and(|status| status.is_audible) {
+            return self.fall_silent(t);
         }
+        self.first_sound.get_or_insert(t);
+        self.heard_since.get_or_insert(t);
+        None
+    }
+
+    pub fn fall_silent(&mut self, t: f64) -> Option<Item> {
         let from = self.heard_since.take().filter(|&from| from < t)?;
         Some(Item::Agent {
             from,

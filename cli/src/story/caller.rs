@@ -1,21 +1,16 @@
-//! When the caller spoke, and what they said.
+//! When the caller spoke and what they said, under the engine's numbers for their utterances.
 
-use std::collections::VecDeque;
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
-use super::{Item, append_excerpt};
+use super::{Item, Text, append_excerpt, quote};
 use crate::terminal::seconds;
 
 const REMEMBERED: usize = 32;
-/// Words that come later than this after an utterance are shown as speech of their own.
-const LATEST_WORDS_MS: f64 = 3000.0;
 
 #[derive(Debug, Default)]
 pub(super) struct Caller {
-    recent: VecDeque<Utterance>,
-    is_vad_open: bool,
-    unvoiced_since: Option<f64>,
-    /// The onset of the utterance that the newest transcript went to, and its finals' bytes before.
-    last_transcribed: (f64, usize),
+    recent: BTreeMap<u64, Utterance>,
 }
 
 #[derive(Debug, Default)]
@@ -24,109 +19,72 @@ struct Utterance {
     to: Option<f64>,
     finals: String,
     interim: String,
+    /// What the STT said about its newest transcript.
+    details: String,
 }
 
 impl Caller {
-    fn is_talking(&self) -> bool {
-        self.recent.back().is_some_and(|latest| latest.to.is_none())
-    }
-
-    /// Begins an utterance, and returns the one before if its end was never announced.
-    pub fn start(&mut self, onset: f64) -> Option<Item> {
-        let unended =
-            self.unvoiced_since.filter(|&since| since < onset).and_then(|_| self.cut(onset));
-        self.is_vad_open = true;
-        self.voice(onset, true);
-        unended
-    }
-
-    pub fn voice(&mut self, t: f64, voiced: bool) {
-        self.unvoiced_since = (!voiced).then(|| self.unvoiced_since.unwrap_or(t));
-        if voiced && self.is_vad_open && !self.is_talking() {
-            self.add(t, None);
+    /// Takes the engine's span for an utterance, and returns it as an item the first time that it is over.
+    pub fn follow(&mut self, number: u64, from: f64, to: Option<f64>) -> Option<Item> {
+        let utterance = self.recent.entry(number).or_default();
+        let was_over = utterance.to.is_some();
+        (utterance.from, utterance.to) = (from, to);
+        // One that is still going can be older than any number of those known only from text.
+        if self.recent.len() > REMEMBERED {
+            self.recent.extract_if(.., |_, utterance| utterance.to.is_some()).next();
         }
+        to.filter(|&to| !was_over && from < to).map(|to| Item::Caller { from, to })
     }
 
-    pub fn end(&mut self, at: f64) -> Option<Item> {
-        self.is_vad_open = false;
-        self.cut(at)
+    /// The utterance that is still going, as far as `t`.
+    pub fn unfinished(&self, t: f64) -> Option<Item> {
+        let going = self.recent.values().find(|utterance| utterance.to.is_none())?;
+        Some(Item::Caller { from: going.from, to: t.max(going.from) })
     }
 
-    /// Ends the utterance, though the VAD may not have.
-    pub fn cut(&mut self, at: f64) -> Option<Item> {
-        let going = self.recent.back_mut().filter(|latest| latest.to.is_none())?;
-        let to = self.unvoiced_since.map_or(at, |since| since.min(at)).max(going.from);
-        going.to = Some(to);
-        Some(Item::Caller { from: going.from, to })
+    pub fn say(&mut self, text: &Text) {
+        let Some(utterance) = text.utterance.and_then(|n| self.recent.get_mut(&n)) else { return };
+        let Utterance { finals, interim, details, .. } = utterance;
+        details.clone_from(&text.details);
+        interim.clear();
+        let words = if text.is_final { finals } else { interim };
+        append_excerpt(words, " ");
+        append_excerpt(words, text.text.trim());
     }
 
-    /// Takes back the newest transcript, which was not the caller's.
-    pub fn unsay(&mut self) {
-        let (onset, len) = self.last_transcribed;
-        if let Some(utterance) = self.recent.iter_mut().rfind(|utterance| utterance.from == onset) {
-            utterance.finals.truncate(len);
+    pub fn forget_interim(&mut self, number: Option<u64>) {
+        if let Some(utterance) = number.and_then(|number| self.recent.get_mut(&number)) {
             utterance.interim.clear();
         }
     }
 
-    pub fn say(&mut self, spoken_at: f64, text: &str, is_final: bool) {
-        let index = self.index_at(spoken_at).unwrap_or_else(|| {
-            if !self.is_talking() {
-                self.add(spoken_at, Some(spoken_at));
-            }
-            self.recent.len() - 1
-        });
-        let Utterance { from, finals, interim, .. } = &mut self.recent[index];
-        self.last_transcribed = (*from, finals.len());
-        interim.clear();
-        let words = if is_final { finals } else { interim };
-        append_excerpt(words, " ");
-        append_excerpt(words, text.trim());
+    pub fn onset_of(&self, number: u64) -> Option<f64> {
+        self.recent.get(&number).map(|utterance| utterance.from)
     }
 
-    /// The onset of the utterance that is going, or is just over, at `t`.
-    pub fn onset_at(&self, t: f64) -> Option<f64> {
-        self.index_at(t).map(|index| self.recent[index].from)
+    pub fn newest(&self) -> Option<u64> {
+        self.recent.keys().next_back().copied()
     }
 
-    pub fn last_transcribed(&self) -> f64 {
-        self.last_transcribed.0
-    }
-
+    /// When the caller was last heard, unless they are talking.
     pub fn last_sound(&self) -> Option<f64> {
-        self.recent.back()?.to
+        self.recent.values().try_fold(0.0, |latest: f64, utterance| Some(latest.max(utterance.to?)))
     }
 
-    /// What the caller said in the utterances that began in this span, or else for how long.
-    pub fn describe(&self, from: f64, to: f64) -> String {
-        let utterances = self.recent.iter().filter(|u| (from..=to).contains(&u.from));
+    /// What the caller said in these utterances, or else for how long.
+    pub fn describe(&self, numbers: RangeInclusive<u64>) -> String {
+        let utterances = self.recent.range(numbers).map(|(_, utterance)| utterance);
         let mut words = String::new();
         for part in utterances.clone().flat_map(|u| [&u.finals, &u.interim]) {
             append_excerpt(&mut words, part);
         }
+        let details = utterances.clone().map(|u| &*u.details).rfind(|details| !details.is_empty());
         let length: Option<f64> = utterances.map(|u| Some(u.to? - u.from)).sum();
         match (words.trim(), length) {
             ("", None) => "the caller is still talking".into(),
             ("", Some(0.0)) => String::new(),
             ("", Some(ms)) => format!("{} of voice", seconds(ms)),
-            (words, _) => format!("“{words}”"),
+            (words, _) => quote(words, details.unwrap_or_default()),
         }
-    }
-
-    fn index_at(&self, t: f64) -> Option<usize> {
-        let index = self.recent.iter().rposition(|utterance| utterance.from <= t)?;
-        self.recent[index].to.is_none_or(|to| t <= to + LATEST_WORDS_MS).then_some(index)
-    }
-
-    fn add(&mut self, onset: f64, to: Option<f64>) {
-        let from = onset.max(self.last_sound().unwrap_or(0.0));
-        if self.recent.len() == REMEMBERED {
-            self.recent.pop_front();
-        }
-        self.recent.push_back(Utterance {
-            from,
-            to: to.map(|to| to.max(from)),
-            ..Default::default()
-        });
     }
 }

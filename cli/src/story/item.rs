@@ -1,5 +1,7 @@
 //! The parts of a story. All times are milliseconds from the start of the call.
 
+use std::ops::RangeInclusive;
+
 use bargein::Reason;
 use serde::Serialize;
 
@@ -26,11 +28,24 @@ pub enum Item {
     },
     Text(Text),
     Moment(Moment),
-    /// A change in how the engine decides.
+    /// A point in one side's lane, such as a key press.
+    Mark {
+        t: f64,
+        voice: Voice,
+        label: String,
+    },
+    /// Something else that bears on the decisions.
     Note {
         t: f64,
         text: String,
     },
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Voice {
+    Agent,
+    Caller,
 }
 
 /// A transcript, which was held from `from` to `to`.
@@ -38,9 +53,14 @@ pub enum Item {
 pub struct Text {
     pub from: f64,
     pub to: f64,
+    pub utterance: Option<u64>,
     pub text: String,
+    /// Its speaker and the STT's confidence, as far as they are known.
+    pub details: String,
     pub is_final: bool,
     pub fate: Fate,
+    #[serde(skip)]
+    pub reason: Option<Reason>,
     pub why: &'static str,
 }
 
@@ -59,6 +79,8 @@ pub struct Moment {
     pub onset: f64,
     /// The same, or when the agent began if that was later.
     pub from: f64,
+    /// The engine's numbers for what the caller said. A key press has none.
+    pub utterances: Option<RangeInclusive<u64>>,
     pub outcome: Outcome,
     pub title: &'static str,
     /// What the caller said, or else for how long.
@@ -88,6 +110,8 @@ pub enum Outcome {
     Pause,
     /// An interruption that could not stop the agent.
     TalkedOver,
+    /// Words that were not the caller's, or that the settings rule out.
+    Ignored,
     Inconclusive,
 }
 
@@ -100,6 +124,7 @@ impl Outcome {
             Self::Wait => "Wait",
             Self::Pause => "Pause",
             Self::TalkedOver => "Talked over",
+            Self::Ignored => "Ignored",
             Self::Inconclusive => "Inconclusive",
         }
     }

@@ -1,20 +1,22 @@
-//! Retells a call's events and actions as what a person would say happened. It decides nothing, and
-//! keeps only what is still open.
+//! Retells a call's events and actions as what a person would say happened. It decides nothing: the
+//! engine says which utterance each action is about, and when it was spoken. It keeps only what is
+//! still open.
 
 mod agent;
 mod caller;
 mod item;
 mod moments;
 mod summary;
+mod texts;
 
 use std::collections::VecDeque;
 
 use anyhow::Result;
-use bargein::{Action, ActionKind, Event, Reason, Settings};
+use bargein::{Action, ActionKind, Actions, Engine, Event, Settings};
 
 use self::agent::Agent;
 use self::caller::Caller;
-pub use self::item::{Act, Fate, Item, Moment, Outcome, Step, Text};
+pub use self::item::{Act, Fate, Item, Moment, Outcome, Step, Text, Voice};
 use self::moments::{Cue, OpenMoment};
 pub use self::summary::{Figure, Summary};
 use crate::driver::Listener;
@@ -29,6 +31,8 @@ pub struct Story {
     agent: Agent,
     caller: Caller,
     held: VecDeque<(u64, Text)>,
+    settled: Vec<Text>,
+    is_vad_open: bool,
     is_turn_pending: bool,
     cue: Cue,
     open: Option<OpenMoment>,
@@ -48,6 +52,8 @@ impl Story {
             agent: Agent::default(),
             caller: Caller::default(),
             held: VecDeque::new(),
+            settled: Vec::new(),
+            is_vad_open: false,
             is_turn_pending: false,
             cue: Cue::Time,
             open: None,
@@ -61,6 +67,10 @@ impl Story {
         self.done.drain(..)
     }
 
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
     pub fn length_ms(&self) -> f64 {
         self.length
     }
@@ -71,39 +81,21 @@ impl Story {
 
     /// Ends what the log leaves open.
     pub fn finish(&mut self) {
-        self.agent.end();
-        self.done.extend(self.agent.follow(self.length));
-        self.done.extend(self.caller.end(self.length));
-        for (_, mut text) in self.held.drain(..) {
-            text.to = self.length;
-            self.done.push(Item::Text(text));
-        }
+        self.done.extend(self.agent.fall_silent(self.length));
+        self.done.extend(self.caller.unfinished(self.length));
+        self.tell_all_texts();
     }
 
     fn since_start(&mut self, t: f64) -> f64 {
         t - *self.start.get_or_insert(t)
     }
 
-    fn start_step(&mut self, speech: u64, interruptible: Option<bool>, is_playing: bool) {
-        if self.agent.is_newer(speech) {
-            self.done.extend(self.agent.start(self.now, speech));
-        }
-        if self.agent.is_current(speech) {
-            self.agent.set_playing(is_playing);
-            self.agent.is_uninterruptible =
-                interruptible.map_or(self.agent.is_uninterruptible, |i| !i);
-        }
-    }
-
     fn note(&mut self, text: String) {
         self.done.push(Item::Note { t: self.now, text });
     }
 
-    fn settle_text(&mut self, id: u64, fate: Fate, why: &'static str) {
-        let index = self.held.iter().position(|(held, _)| *held == id);
-        if let Some((_, text)) = index.and_then(|index| self.held.remove(index)) {
-            self.done.push(Item::Text(Text { to: self.now, fate, why, ..text }));
-        }
+    fn mark(&mut self, voice: Voice, label: String) {
+        self.done.push(Item::Mark { t: self.now, voice, label });
     }
 }
 
@@ -115,44 +107,22 @@ impl Listener for Story {
             self.length = now;
         }
         match *event {
-            Event::StepStart { speech, interruptible } => {
-                self.start_step(speech, interruptible, false);
-            }
-            Event::PlayoutStart { speech, interruptible } => {
-                self.start_step(speech, interruptible, true);
-            }
-            Event::PlayoutEnd { speech } | Event::StepEnd { speech }
-                if self.agent.is_current(speech) =>
-            {
-                self.agent.set_playing(false);
-            }
-            Event::SpeechEnd { speech } if self.agent.is_current(speech) => self.agent.end(),
-            Event::SetInterruptible { speech, interruptible } if self.agent.is_current(speech) => {
-                self.agent.is_uninterruptible = !interruptible;
+            Event::StepStart { speech, .. } | Event::PlayoutStart { speech, .. } => {
+                self.done.extend(self.agent.start(now, speech));
             }
             Event::AgentText { speech, text } if self.agent.is_current(speech) => {
                 self.agent.say(text);
             }
-            Event::UserStart { ago_ms } => self.done.extend(self.caller.start(now - ago_ms)),
-            Event::Voice { voiced } => self.caller.voice(now, voiced),
-            Event::UserEnd { ago_ms } => {
-                self.done.extend(self.caller.end(now - ago_ms));
-                self.cue = Cue::CallerStopped;
+            Event::ExpectAnswer { speech } if self.agent.is_current(speech) => {
+                self.mark(Voice::Agent, "answer expected".into());
+                self.note("The host expects an answer, until this speech ends.".into());
             }
-            Event::Transcript(transcript) => {
-                let spoken_at = transcript.end_ms.map_or(now, |t| self.since_start(t).min(now));
-                let is_final = transcript.is_final;
-                self.caller.say(spoken_at, transcript.text, is_final);
-                let text = Text {
-                    from: now,
-                    to: now,
-                    text: transcript.text.into(),
-                    is_final,
-                    fate: Fate::Held,
-                    why: "The log ends before the speech does.",
-                };
-                self.held.push_back((transcript.id, text));
-                self.cue = Cue::Transcript { is_final };
+            Event::UserStart { .. } => self.is_vad_open = true,
+            Event::UserEnd { .. } => (self.is_vad_open, self.cue) = (false, Cue::CallerStopped),
+            Event::Transcript(transcript) => self.add_text(&transcript),
+            Event::Keypad { key } => {
+                self.mark(Voice::Caller, format!("key {key}"));
+                self.cue = Cue::Key(key.into());
             }
             Event::TurnPending => self.is_turn_pending = true,
             Event::TurnCommit => self.is_turn_pending = false,
@@ -173,9 +143,18 @@ impl Listener for Story {
                 self.settings.clone_from(settings);
                 self.cue = Cue::NewSettings;
             }
-            Event::Close => self.agent.end(),
             _ => {}
         }
+    }
+
+    fn preview(&mut self, engine: &Engine, actions: Actions) {
+        self.agent.status = engine.speech_status();
+        for span in engine.utterances() {
+            let from = self.since_start(span.start_ms).max(0.0);
+            let to = span.end_ms.map(|end_ms| self.since_start(end_ms).max(from));
+            self.done.extend(self.caller.follow(span.utterance, from, to));
+        }
+        self.attribute_text(engine, actions);
     }
 
     fn action(&mut self, action: &Action) -> Result<()> {
@@ -183,31 +162,11 @@ impl Listener for Story {
         self.length = self.length.max(self.now);
         let why = action.reason.description();
         match action.kind {
-            ActionKind::Verdict(verdict) => self.verdict(&verdict, action.reason),
-            ActionKind::Pause { .. } => {
-                self.pause(action.reason);
-                self.agent.is_paused = true;
-            }
-            ActionKind::Resume { speech, audible, .. } => {
-                self.resume(action.reason);
-                if self.agent.is_current(speech) {
-                    self.agent.is_paused = false;
-                    self.agent.set_playing(audible);
-                }
-            }
-            ActionKind::Interrupt { .. } => {
-                self.interrupt(action.reason);
-                self.agent.end();
-            }
-            ActionKind::Release { transcript, .. } => {
-                self.settle_text(transcript, Fate::Released, why)
-            }
-            ActionKind::Drop { transcript, .. } => {
-                if action.reason == Reason::Echo {
-                    self.caller.unsay();
-                }
-                self.settle_text(transcript, Fate::Dropped, why);
-            }
+            ActionKind::Verdict(verdict) => self.verdict(&verdict, action),
+            ActionKind::Pause { .. } => self.pause(action),
+            ActionKind::Resume { .. } => self.resume(action),
+            ActionKind::Interrupt { .. } => self.interrupt(action),
+            ActionKind::Release { .. } | ActionKind::Drop { .. } => self.settle_text(action),
             ActionKind::Fallback { active: true, .. } => {
                 self.note(format!("{why} The built-in classifier takes over."));
             }
@@ -220,9 +179,19 @@ impl Listener for Story {
     fn settle(&mut self) -> Result<()> {
         self.close_unheeded();
         self.done.extend(self.agent.follow(self.now));
-        self.cue = Cue::Time;
+        self.tell_settled_texts();
+        if let Cue::Key(key) = std::mem::replace(&mut self.cue, Cue::Time) {
+            let is_protected = self.agent.status.is_some_and(|status| !status.is_interruptible);
+            let obstacle = if is_protected { ", but the speech was not interruptible" } else { "" };
+            self.note(format!("The caller pressed “{key}”{obstacle}."));
+        }
         Ok(())
     }
+}
+
+/// The caller's words, and after them what the STT said about them.
+pub fn quote(words: &str, details: &str) -> String {
+    if details.is_empty() { format!("“{words}”") } else { format!("“{words}” ({details})") }
 }
 
 /// Adds to a quotation, which ends in an ellipsis once it is long enough.

@@ -1,6 +1,8 @@
 //! Gathers the actions about one overlap into a moment, and puts each reason in plain words.
 
-use bargein::{Classifier, Reason, Settings, Verdict, VerdictKind};
+use std::ops::RangeInclusive;
+
+use bargein::{Action, Classifier, Reason, Settings, Verdict, VerdictKind};
 
 use super::{Act, Item, Moment, Outcome, Step, Story};
 use crate::terminal::seconds;
@@ -9,108 +11,134 @@ use crate::terminal::seconds;
 const ROUNDING_MS: f64 = 0.01;
 
 /// The event that the current actions answer, where it helps to explain them.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub(super) enum Cue {
     Time,
     CallerStopped,
-    Transcript { is_final: bool },
+    /// `disowned` is the reason, if the engine found that the words were not the caller's.
+    Transcript {
+        is_final: bool,
+        disowned: Option<Reason>,
+    },
+    Key(String),
     TurnDeclined,
     NewSettings,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct OpenMoment {
     /// Where its first utterance began, which may be before the agent was heard.
     onset: f64,
     from: f64,
+    utterances: Option<RangeInclusive<u64>>,
     /// The reason of an `interruption` verdict.
     verdict: Option<Reason>,
     silent_after: Option<f64>,
     steps: Vec<Step>,
 }
 
+impl OpenMoment {
+    fn take_in(&mut self, utterance: Option<u64>) {
+        let Some(number) = utterance else { return };
+        let (first, last) = self.utterances.take().map_or((number, number), |all| all.into_inner());
+        self.utterances = Some(first.min(number)..=last.max(number));
+    }
+}
+
 impl Story {
-    pub(super) fn verdict(&mut self, verdict: &Verdict, reason: Reason) {
+    pub(super) fn verdict(&mut self, verdict: &Verdict, action: &Action) {
         // What else the caller says during a pause is part of that pause.
-        if self.open.as_ref().is_some_and(|open| !open.steps.is_empty()) {
+        if self.pause_step().is_some() {
             return;
         }
         self.close_unheeded();
-        let from = self.since_start(verdict.start_ms);
-        let onset = self.caller.onset_at(from + ROUNDING_MS).unwrap_or(from);
-        self.open =
-            Some(OpenMoment { onset, from, verdict: None, silent_after: None, steps: Vec::new() });
+        let (from, reason) = (self.since_start(verdict.start_ms), action.reason);
+        let moment = self.moment_of(action);
+        moment.from = from;
+        let described = || reason.description().into();
         let (outcome, why) = match (verdict.kind, reason) {
-            (VerdictKind::Interruption, _) => return self.moment().verdict = Some(reason),
+            (VerdictKind::Interruption, _) => return moment.verdict = Some(reason),
+            (
+                _,
+                Reason::Echo
+                | Reason::OtherSpeaker
+                | Reason::Invention
+                | Reason::Unsure
+                | Reason::NoStopWord,
+            ) => (Outcome::Ignored, described()),
             (VerdictKind::Backchannel, Reason::Classifier) => {
                 (Outcome::Backchannel, "The external classifier heard no interruption.".into())
             }
-            (VerdictKind::Backchannel, _) => (Outcome::Backchannel, reason.description().into()),
+            (VerdictKind::Backchannel, _) => (Outcome::Backchannel, described()),
             (_, Reason::NoEvidence) if !self.settings.has_stt => {
                 (Outcome::Backchannel, "The sound was too short to be an interruption.".into())
             }
-            (_, Reason::NoEvidence) => (Outcome::Inconclusive, reason.description().into()),
-            _ => (
+            (_, Reason::SpeechEnd | Reason::NewSpeech | Reason::Close) => (
                 Outcome::Inconclusive,
                 format!("{} Nothing was decided by then.", reason.description()),
             ),
+            _ => (Outcome::Inconclusive, described()),
         };
         self.step(Act::PlayOn, reason, why);
-        self.close(outcome, from + ROUNDING_MS);
+        self.close(outcome);
     }
 
-    pub(super) fn pause(&mut self, reason: Reason) {
-        self.fall_silent(reason);
-        self.step(Act::Pause, reason, self.why_stopped(reason));
+    pub(super) fn pause(&mut self, action: &Action) {
+        self.fall_silent(action);
+        self.step(Act::Pause, action.reason, self.why_stopped(action.reason));
     }
 
-    pub(super) fn interrupt(&mut self, reason: Reason) {
-        self.fall_silent(reason);
-
-        let is_confirmed = self.agent.is_paused && self.cue == Cue::Transcript { is_final: true };
-        let why = match is_confirmed {
-            true => "The final transcript confirmed that the caller took the turn.".into(),
-            false => self.why_stopped(reason),
+    pub(super) fn interrupt(&mut self, action: &Action) {
+        self.fall_silent(action);
+        let is_paused = self.pause_step().is_some();
+        let why = match &self.cue {
+            Cue::Key(key) if action.reason == Reason::Keypad => {
+                let why = format!("The caller pressed “{key}”.");
+                // The key is told here, and needs no note.
+                self.cue = Cue::Time;
+                why
+            }
+            Cue::Transcript { is_final: true, .. } if is_paused => {
+                "The final transcript confirmed that the caller took the turn.".into()
+            }
+            _ if is_paused && action.reason == Reason::Length && !self.settings.has_stt => {
+                "The caller talked for long enough to have taken the turn.".into()
+            }
+            _ => self.why_stopped(action.reason),
         };
-        self.step(Act::Interrupt, reason, why);
-        self.close(Outcome::Interruption, self.now);
+        self.step(Act::Interrupt, action.reason, why);
+        self.close(Outcome::Interruption);
     }
 
-    pub(super) fn resume(&mut self, reason: Reason) {
-        let now = self.now;
-        let pause = self.moment().steps.first();
+    pub(super) fn resume(&mut self, action: &Action) {
+        let (pause, reason) = (self.pause_step(), action.reason);
         let is_hold = pause.is_some_and(|pause| pause.reason == Reason::CallerTalking);
-        let paused_ms = pause.map_or(0.0, |pause| now - pause.t);
+        let paused_ms = pause.map_or(0.0, |pause| self.now - pause.t);
         let outcome = match reason {
             Reason::FalseInterruption => Outcome::FalseInterruption,
             _ if is_hold || reason == Reason::CallerStopped => Outcome::Wait,
             _ => Outcome::Pause,
         };
         let why = if matches!(reason, Reason::FalseInterruption | Reason::CallerStopped) {
-            let why = self.why_caller_is_done(paused_ms);
-            // The engine has given up on the utterance, if the VAD has not ended it.
-            self.done.extend(self.caller.cut(now));
-            why
+            self.why_caller_is_done(paused_ms)
         } else {
             format!("{} That ends any pause.", reason.description())
         };
         self.step(Act::Resume, reason, why);
-        self.close(outcome, now);
+        self.close(outcome);
     }
 
     /// Ends a moment that was judged an interruption and stopped nothing.
     pub(super) fn close_unheeded(&mut self) {
         let unheeded = self.open.as_ref().filter(|open| open.steps.is_empty());
         let Some(reason) = unheeded.and_then(|open| open.verdict) else { return };
-        let obstacle = if self.agent.is_uninterruptible {
-            "the speech was not interruptible"
-        } else if self.agent.is_heard() {
-            "nothing stops the agent during the echo warm-up"
-        } else {
-            "the agent had no sound to stop"
+        let obstacle = match self.agent.status {
+            Some(status) if !status.is_interruptible => "the speech was not interruptible",
+            Some(status) if status.is_audible => "nothing stops the agent during the echo warm-up",
+            _ => "the agent had no sound to stop",
         };
         self.step(Act::PlayOn, reason, format!("{} But {obstacle}.", self.why_stopped(reason)));
-        self.close(Outcome::TalkedOver, self.now);
+        self.close(Outcome::TalkedOver);
     }
 
     fn why_stopped(&self, reason: Reason) -> String {
@@ -127,11 +155,14 @@ impl Story {
     /// The engine gives one reason for all of these resumes. The events before one tell them apart.
     fn why_caller_is_done(&self, paused_ms: f64) -> String {
         let Settings { max_wait_ms, false_interruption_timeout_ms, .. } = self.settings;
-        let quiet_ms = self.caller.last_sound().map(|last_sound| self.now - last_sound);
+        // With the VAD still open, it was the engine that gave up on the utterance.
+        let last_sound = self.caller.last_sound().filter(|_| !self.is_vad_open);
+        let quiet_ms = last_sound.map(|last_sound| self.now - last_sound);
         let has_timed_out =
             quiet_ms.is_some_and(|ms| ms + ROUNDING_MS >= false_interruption_timeout_ms);
         let is_at_limit = paused_ms + ROUNDING_MS >= max_wait_ms;
-        match (self.cue, quiet_ms) {
+        match (&self.cue, quiet_ms) {
+            (Cue::Transcript { disowned: Some(reason), .. }, _) => reason.description().into(),
             (Cue::Transcript { .. }, _) => {
                 "The transcript showed that it was no interruption.".into()
             }
@@ -153,41 +184,54 @@ impl Story {
         }
     }
 
-    fn fall_silent(&mut self, reason: Reason) {
-        let (now, is_heard) = (self.now, self.agent.is_heard() && reason != Reason::CallerTalking);
-        let moment = self.moment();
-        if moment.steps.is_empty() && is_heard {
+    /// The step that began the pause, while there is one.
+    fn pause_step(&self) -> Option<&Step> {
+        self.open.as_ref()?.steps.first()
+    }
+
+    fn fall_silent(&mut self, action: &Action) {
+        // A key has no onset to time the silence from.
+        let is_timed = !matches!(action.reason, Reason::CallerTalking | Reason::Keypad);
+        let (now, is_timed) = (self.now, is_timed && self.agent.was_heard());
+        let moment = self.moment_of(action);
+        if moment.steps.is_empty() && is_timed {
             moment.silent_after = Some(now - moment.from);
         }
     }
 
-    fn moment(&mut self) -> &mut OpenMoment {
-        self.open.get_or_insert_with(|| {
-            let onset = match self.cue {
-                Cue::Transcript { .. } => self.caller.last_transcribed(),
-                _ => self.caller.onset_at(self.now).unwrap_or(self.now),
-            };
-            let from = onset.max(self.agent.first_sound.unwrap_or(self.agent.began));
-            OpenMoment { onset, from, verdict: None, silent_after: None, steps: Vec::new() }
-        })
+    /// The open moment, or a new one. It begins with the earliest utterance that led to its first
+    /// step: late words can stop the agent just as a newer utterance gets its verdict.
+    fn moment_of(&mut self, action: &Action) -> &mut OpenMoment {
+        let onset = action.utterance.and_then(|number| self.caller.onset_of(number));
+        let onset = onset.unwrap_or(self.now);
+        let from = onset.max(self.agent.since());
+        let moment = self.open.get_or_insert(OpenMoment { onset, from, ..OpenMoment::default() });
+        if moment.steps.is_empty() && onset < moment.onset {
+            (moment.onset, moment.from) = (onset, from);
+        }
+        moment.take_in(action.utterance);
+        moment
     }
 
     fn step(&mut self, act: Act, reason: Reason, why: String) {
-        let t = self.now;
-        self.moment().steps.push(Step { t, act, reason, why });
+        if let Some(moment) = &mut self.open {
+            moment.steps.push(Step { t: self.now, act, reason, why });
+        }
     }
 
-    /// Ends the moment, which takes in the utterances that began by `last_onset`.
-    fn close(&mut self, outcome: Outcome, last_onset: f64) {
-        let Some(OpenMoment { onset, from, silent_after, steps, .. }) = self.open.take() else {
-            return;
-        };
-        let (title, caller) = (outcome.title(), self.caller.describe(onset, last_onset));
+    fn close(&mut self, outcome: Outcome) {
+        let Some(mut moment) = self.open.take() else { return };
+        if moment.steps.first().is_some_and(|step| step.act == Act::Pause) {
+            moment.take_in(self.caller.newest());
+        }
+        let OpenMoment { onset, from, utterances, silent_after, steps, .. } = moment;
+        let caller = utterances.clone().map_or_else(String::new, |all| self.caller.describe(all));
         self.done.push(Item::Moment(Moment {
             onset,
             from,
+            utterances,
             outcome,
-            title,
+            title: outcome.title(),
             caller,
             silent_after,
             steps,

@@ -1,6 +1,7 @@
 //! The `bargein` command, run as a user runs it.
 
 mod analyze;
+mod evidence;
 mod replay;
 mod rerun;
 mod score;

@@ -153,7 +153,7 @@ impl Caller {
     /// A slow STT's final can come when the caller is well into their next utterance.
     fn whose_final_is_due(&self, stt: &Stt, now: f64) -> Option<usize> {
         let waiting = self.utterances.iter().enumerate().filter(|(_, u)| {
-            u.context.patience != Patience::ForInterims
+            u.context.patience != Patience::Full
                 && u.text.is_blank()
                 && u.takes_words(stt.longest_wait_ms(), now)
         });

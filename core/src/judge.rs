@@ -144,9 +144,9 @@ impl Judge<'_> {
             // A wrong pause can be undone. A wrong interrupt cannot, so it is worth waiting for words.
             _ if is_acknowledging || (has_stt && !can_pause) => ACKNOWLEDGING_LIMIT_MS,
             _ if !has_stt => NO_STT_LIMIT_MS,
-            Patience::ForInterims => WORDLESS_LIMIT_MS,
-            Patience::ForFinal => plain_limit,
-            Patience::ForLateFinal => plain_limit / 2.0,
+            Patience::Full => WORDLESS_LIMIT_MS,
+            Patience::Short => plain_limit,
+            Patience::Least => plain_limit / 2.0,
         };
         limit * (1.5 - sensitivity)
     }

@@ -20,11 +20,11 @@ const FINAL_SLACK_MS: f64 = 300.0;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Patience {
     /// Its first words should come soon.
-    ForInterims,
+    Full,
     /// No words will come until it is over.
-    ForFinal,
+    Short,
     /// Nor until long after that.
-    ForLateFinal,
+    Least,
 }
 
 #[derive(Debug, Default)]
@@ -69,9 +69,9 @@ impl Stt {
         let has_no_early_words = self.has_interims(settings) == Some(false)
             || self.interim_lag_ms.is_some_and(|lag| lag > LATE_INTERIM_MS);
         match self.final_lag_ms {
-            _ if !(settings.has_stt && has_no_early_words) => Patience::ForInterims,
-            Some(lag) if lag >= LATE_FINAL_MS => Patience::ForLateFinal,
-            _ => Patience::ForFinal,
+            _ if !(settings.has_stt && has_no_early_words) => Patience::Full,
+            Some(lag) if lag >= LATE_FINAL_MS => Patience::Least,
+            _ => Patience::Short,
         }
     }
 

@@ -78,7 +78,7 @@ impl Engine {
     fn is_unresolved(&self, utterance: &Utterance, is_over_speech: bool) -> bool {
         let now = self.out.now;
         let may_be_talk = if self.settings.has_stt {
-            utterance.context.patience != Patience::ForInterims
+            utterance.context.patience != Patience::Full
         } else {
             utterance.scraps_ms + utterance.length(now) >= TURN_MS && !utterance.declined
         };

@@ -35,6 +35,7 @@ pub struct Speech {
     pub id: u64,
     pub interruptible: bool,
     heard: bool,
+    is_playing: bool,
 }
 
 struct Pause {
@@ -71,7 +72,10 @@ impl Ledger {
         let speech_before = self.speech.as_ref().map(|speech| speech.id);
         let is_stale_answer =
             matches!(event, Event::ClassifierResult(a) if !self.is_own_request(a.request));
-        let ends_step = self.note_agent(t, event);
+        let ends_step = self.note_agent(event);
+        if let Some(speech) = self.speech.as_mut().filter(|_| ends_step) {
+            speech.is_playing = false;
+        }
         let ends_speech =
             speech_before.is_some() && speech_before != self.speech.as_ref().map(|s| s.id);
         let mut must_end_pause = self.pause.is_some() && (ends_step || ends_speech);
@@ -97,6 +101,9 @@ impl Ledger {
         if begins_utterance && is_heard && verdicts_in_call == 0 {
             self.owes_verdict = settings.classifier != Classifier::Duration;
         }
+        if self.pause.is_none() && self.speech.as_ref().is_some_and(|speech| speech.is_playing) {
+            self.call_first_heard.get_or_insert(t);
+        }
         let is_interruptible = self.speech.as_ref().is_some_and(|speech| speech.interruptible);
         require!(
             2,
@@ -118,12 +125,12 @@ impl Ledger {
     }
 
     /// Returns whether the event ends the current step.
-    fn note_agent(&mut self, t: f64, event: &Event) -> bool {
+    fn note_agent(&mut self, event: &Event) -> bool {
         if let Event::StepStart { speech: id, .. } | Event::PlayoutStart { speech: id, .. } = *event
             && Some(id) > self.latest_speech
         {
             self.latest_speech = Some(id);
-            self.speech = Some(Speech { id, interruptible: true, heard: false });
+            self.speech = Some(Speech { id, interruptible: true, heard: false, is_playing: false });
         }
         self.closed = matches!(event, Event::Close);
         let Some(current) = &mut self.speech else { return false };
@@ -135,11 +142,12 @@ impl Ledger {
             Event::PlayoutStart { speech, interruptible } if speech == current.id => {
                 current.interruptible = interruptible.unwrap_or(current.interruptible);
                 current.heard = true;
-                self.call_first_heard.get_or_insert(t);
+                current.is_playing = true;
             }
             Event::SetInterruptible { speech, interruptible } if speech == current.id => {
                 current.interruptible = interruptible;
             }
+            Event::PlayoutEnd { speech } if speech == current.id => current.is_playing = false,
             Event::StepEnd { speech } => return speech == current.id,
             Event::SpeechEnd { speech } if speech == current.id => self.speech = None,
             Event::Close => self.speech = None,

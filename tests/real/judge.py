@@ -80,7 +80,7 @@ def _wrong_result(scene, outcome):
         yield f"delivers {len(outcome.turns)} turns, not {expect.turns}"
     elif missing := [word for word in words_of(expect.words) if word not in outcome.words]:
         yield f'does not deliver "{" ".join(missing)}"'
-    elif expect.turns and outcome.answered_after is None:
+    elif expect.words and outcome.answered_after is None:
         yield "never answers"
 
 
@@ -99,7 +99,7 @@ def _is_short_and_textless(outcome):
 
 
 def _misheard_echo(scene, outcome):
-    """An excuse, if the first thing to reach the LLM has a word that the agent did not say."""
-    said = set(words_of(scene.reply))
-    misheard = scene.kind == "echo" and not said.issuperset(words_of(*outcome.turns[:1]))
+    """An excuse, if the first thing to reach the LLM is not a run of the agent's own words."""
+    said, heard = (" ".join(words_of(*texts)) for texts in ([scene.reply], outcome.turns[:1]))
+    misheard = scene.kind == "echo" and heard and f" {heard} " not in f" {said} "
     return "misheard echo" if misheard else None

@@ -27,8 +27,8 @@ class Expectation(Strict):
     """What must hold when bargein is attached."""
 
     ending: Literal["cut", "full"] | None = None
-    turns: int | None = None  # that reach the LLM, besides `ask`. The last must be answered.
-    words: str = ""  # that those turns hold
+    turns: int | None = None  # that reach the LLM, besides `ask`
+    words: str = ""  # that those turns hold. They must be answered.
     most_pauses: int | None = None
     as_prompt_as_stock: bool = False  # the answer starts no later
 

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 from examples.local.models import RATE
-
 from tests.real import judge
 from tests.real.call import Recording
 from tests.real.outcome import listen
@@ -92,7 +91,10 @@ def test_only_a_word_that_is_both_short_and_textless_is_excused(length, text, ex
     assert fault.excuse == excuse
 
 
-@pytest.mark.parametrize(("text", "excuse"), [("on Monday", None), ("our Monday", "misheard echo")])
+@pytest.mark.parametrize(
+    ("text", "excuse"),
+    [("on Monday", None), ("our Monday", "misheard echo"), ("on it", "misheard echo")],
+)
 def test_echo_is_excused_only_if_it_was_misheard(text, excuse):
     outcome = cut_after(0.6, turns=[text])
     assert verdicts(judge.faults(ECHO, outcome, outcome)) == [("delivers 1 turns, not 0", excuse)]

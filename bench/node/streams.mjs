@@ -1,7 +1,7 @@
 // LiveKit's stream and a bare bargein host, each with its own socket, behind one interface.
 import assert from 'node:assert';
 import { Engine } from 'bargein';
-import { Gateway } from 'bargein/gateway';
+import { binarySender, Gateway } from 'bargein/gateway';
 import { AdaptiveInterruptionDetector, InterruptionStreamSentinel as Mark } from './livekit.mjs';
 import { connected, WebSocket } from './wire.mjs';
 
@@ -52,6 +52,7 @@ class Bargein extends Idle {
     return connected(() => {
       this.gateway.tick(0);
       this.socket = new WebSocket(`${GATEWAY_URL}/bargein`, { perMessageDeflate: false });
+      this.sendBinary = binarySender(this.socket);
       this.socket.on('open', () =>
         this.socket.send(this.gateway.opened(0, { connection: 1 })[0].text),
       );
@@ -82,7 +83,7 @@ class Bargein extends Idle {
       if (type === 'verdict') continue;
       assert.equal(type, 'classify');
       const [{ data }] = this.gateway.classify(t, { request, audio });
-      this.socket.send(data, () => this.gateway.sent(this.t, { connection: 1 }));
+      this.sendBinary(data, () => this.gateway.sent(this.t, { connection: 1 }));
     }
   }
 

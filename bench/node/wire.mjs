@@ -8,13 +8,15 @@ export const WebSocket = fromLiveKit('ws');
 export const wire = { requests: 0, sessions: 0, owed: 0 };
 let onNews;
 
+const BINARY_FRAME = 0x82;
+
 const { send, emit } = WebSocket.prototype;
 WebSocket.prototype.send = function (data, ...rest) {
-  if (typeof data !== 'string') wire.requests++;
-  wire.owed++;
+  if (typeof data === 'string') wire.owed++;
   return send.call(this, data, ...rest);
 };
 WebSocket.prototype.emit = function (name, ...rest) {
+  if (name === 'upgrade') countRequests(rest[0].socket);
   const handled = emit.call(this, name, ...rest);
   if (name === 'message') {
     wire.owed--;
@@ -24,6 +26,21 @@ WebSocket.prototype.emit = function (name, ...rest) {
   }
   return handled;
 };
+
+/** bargein frames its own requests, so they are counted beneath `ws`, where each frame begins. */
+function countRequests(socket) {
+  const { write } = socket;
+  let payloadFollows = false;
+  socket.write = function (chunk, ...rest) {
+    if (!payloadFollows && chunk[0] === BINARY_FRAME) {
+      wire.requests++;
+      wire.owed++;
+    }
+    // A header and its payload are written apart only while the socket is corked.
+    payloadFollows = !payloadFollows && this.writableCorked > 0;
+    return write.call(this, chunk, ...rest);
+  };
+}
 
 const news = () => new Promise((resolve) => (onNews = resolve));
 

@@ -59,7 +59,14 @@ fn set_field(env: &Env, object: &mut Object, name: &'static str, value: Value) -
     }
 }
 
-pub fn command_to_object(env: &Env, command: Command) -> Result<Object<'_>> {
+/// Gives a `Buffer` of exactly this size.
+pub type TakeBuffer<'env> = Function<'env, u32, Unknown<'env>>;
+
+pub fn command_to_object<'env>(
+    env: &'env Env,
+    command: Command,
+    take_buffer: &TakeBuffer,
+) -> Result<Object<'env>> {
     let mut object = Object::new(env)?;
     match command {
         Command::Connect { connection } => {
@@ -69,7 +76,9 @@ pub fn command_to_object(env: &Env, command: Command) -> Result<Object<'_>> {
             set!(object, "type": "send_text", "connection": connection as f64, "text": text);
         }
         Command::SendBinary { connection, data } => {
-            set!(object, "type": "send_binary", "connection": connection as f64, "data": BufferSlice::copy_from(env, data)?);
+            let buffer = take_buffer.call(data.len() as u32)?;
+            BufferSlice::from_unknown(buffer)?.copy_from_slice(&data);
+            set!(object, "type": "send_binary", "connection": connection as f64, "data": buffer);
         }
         Command::Disconnect { connection } => {
             set!(object, "type": "disconnect", "connection": connection as f64)

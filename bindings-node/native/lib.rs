@@ -162,6 +162,7 @@ pub fn send_to_gateway<'env>(
     t: Unknown,
     kind: String,
     fields: Unknown,
+    take_buffer: actions::TakeBuffer<'env>,
 ) -> Result<Vec<Object<'env>>> {
     attempt(|| {
         let t = Value::new("t", t).number()?;
@@ -172,7 +173,8 @@ pub fn send_to_gateway<'env>(
                 link.handle(t, event, Command::copy_all)
             })?
         };
-        commands.into_iter().map(|command| Ok(actions::command_to_object(env, command)?)).collect()
+        let to_object = |command| Ok(actions::command_to_object(env, command, &take_buffer)?);
+        commands.into_iter().map(to_object).collect()
     })
 }
 

@@ -1,8 +1,11 @@
 import type { GatewayAction } from './gateway-actions.js';
 import type { LogCallback } from './log.js';
+import { takeBuffer } from './message-buffers.js';
 import { type LinkHandle, native } from './native.js';
 import { reported } from './report.js';
 import type { Options, Settings } from './settings.js';
+
+export { binarySender, type SendBinary, type WsClient } from './binary-sender.js';
 
 export type { GatewayAction };
 
@@ -65,6 +68,8 @@ export class Gateway {
   }
 
   private send(tMs: number, event: string, fields?: object): GatewayAction[] {
-    return reported(this.log, () => native.sendToGateway(this.handle, tMs, event, fields));
+    return reported(this.log, () =>
+      native.sendToGateway(this.handle, tMs, event, fields, takeBuffer),
+    );
   }
 }

@@ -30,7 +30,13 @@ interface Native {
   settings(call: CallHandle): Required<Settings>;
   logPath(call: CallHandle): string | null;
   createGateway(settings: Settings): LinkHandle;
-  sendToGateway(link: LinkHandle, t: number, event: string, fields?: object): GatewayAction[];
+  sendToGateway(
+    link: LinkHandle,
+    t: number,
+    event: string,
+    fields: object | undefined,
+    takeBuffer: (size: number) => Buffer,
+  ): GatewayAction[];
   gatewayDeadline(link: LinkHandle): number | null;
 }
 

@@ -1,5 +1,5 @@
 /** Moves bytes between the core's gateway client and a WebSocket. */
-import { Gateway, type GatewayAction } from '../gateway.js';
+import { binarySender, Gateway, type GatewayAction, type SendBinary } from '../gateway.js';
 import type { Settings } from '../index.js';
 import { Alarm } from './alarm.js';
 import type { Driver } from './driver.js';
@@ -23,7 +23,7 @@ export class GatewayLink {
   readonly #client: Gateway;
   readonly #alarm: Alarm;
   /** A connection has no socket while its token is being signed. */
-  readonly #sockets = new Map<number, Untyped>();
+  readonly #sockets = new Map<number, { socket: Untyped; sendBinary: SendBinary } | undefined>();
 
   constructor(driver: Driver, endpoint: Endpoint) {
     this.#driver = driver;
@@ -73,7 +73,7 @@ export class GatewayLink {
   #moveBytes(action: GatewayAction): void {
     if (!('connection' in action)) return;
     const { connection } = action;
-    const socket = this.#sockets.get(connection);
+    const { socket, sendBinary } = this.#sockets.get(connection) ?? {};
     if (action.type === 'connect') {
       this.#sockets.set(connection, undefined);
       this.#connect(connection).catch((error) => {
@@ -83,7 +83,7 @@ export class GatewayLink {
     } else if (action.type === 'send_text') {
       socket?.send(action.text);
     } else if (action.type === 'send_binary') {
-      socket?.send(action.data, () => this.#send((client, t) => client.sent(t, { connection })));
+      sendBinary?.(action.data, () => this.#send((client, t) => client.sent(t, { connection })));
     } else if (action.type === 'disconnect') {
       this.#sockets.delete(connection);
       socket?.close(1000);
@@ -97,7 +97,7 @@ export class GatewayLink {
     const url = `${baseUrl.replace(/^http/, 'ws')}/bargein`;
     const options = { headers, perMessageDeflate: false, maxPayload: MAX_MESSAGE_BYTES };
     const socket = new WebSocket(url, options);
-    this.#sockets.set(connection, socket);
+    this.#sockets.set(connection, { socket, sendBinary: binarySender(socket) });
     socket.on('open', () => this.#send((client, t) => client.opened(t, { connection })));
     socket.on('message', (data: Buffer, isBinary: boolean) => {
       if (isBinary) return;

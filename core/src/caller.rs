@@ -2,6 +2,7 @@ use arrayvec::ArrayVec;
 
 use crate::Transcript;
 use crate::classifier::{Reading, hash};
+use crate::hearing::Hearing;
 use crate::stt::{Patience, Stt};
 use crate::utterance::{Context, Utterance};
 
@@ -9,6 +10,8 @@ use crate::utterance::{Context, Utterance};
 pub(crate) const REMEMBERED_UTTERANCES: usize = 8;
 /// The longest silence between two scraps of one sentence.
 const SCRAP_GAP_MS: f64 = 400.0;
+/// If the agent is heard for longer than this with no sound coming back, the echo has gone.
+const ECHO_GAP_MS: f64 = 1000.0;
 
 /// The caller's recent utterances, in the order that the engine learned of them.
 #[derive(Debug, Default)]
@@ -74,6 +77,7 @@ impl Caller {
     pub fn begin(&mut self, onset: f64, context: Context, now: f64) {
         let scrap = self.latest().filter(|before| {
             before.text.is_blank()
+                && before.text.foreign().is_none()
                 && !before.committed
                 && onset - before.last_voiced(now) <= SCRAP_GAP_MS
         });
@@ -105,6 +109,21 @@ impl Caller {
     pub fn stop_counting_as_scrap(&mut self, index: usize) {
         for later in &mut self.utterances[index + 1..] {
             later.scraps_ms = 0.0;
+        }
+    }
+
+    /// A line that has been heard to echo goes on echoing. Without this, an STT that sends only finals
+    /// would have each new stretch of echo pause the agent before it could be recognised.
+    pub fn presume_echo_goes_on(&mut self, hearing: &Hearing) {
+        let mut echo_heard_until = None;
+        for utterance in self.utterances.iter_mut().filter(|u| !u.is_missed()) {
+            let follows_echo = echo_heard_until
+                .is_some_and(|heard| hearing.heard_at(utterance.onset) - heard <= ECHO_GAP_MS);
+            if follows_echo && utterance.context.agent_audible && utterance.text.is_blank() {
+                utterance.text.presume_echo();
+            }
+            echo_heard_until =
+                utterance.end().filter(|_| utterance.text.is_echo()).map(|end| end.heard);
         }
     }
 

@@ -13,6 +13,9 @@ const SCRAPS_LIMIT_MS: f64 = 1000.0;
 const ACKNOWLEDGING_LIMIT_MS: f64 = 1500.0;
 /// Waiting this much longer than a plain VAD rule spares one backchannel in seven its pause.
 const VAD_FRAME_MS: f64 = 30.0;
+/// A plain VAD rule counts the VAD's trailing silence too, so it stops for a word such as "No" that
+/// has only this share of `min_duration_ms` in voice.
+const VOICED_SHARE: f64 = 0.6;
 /// Real words for this long interrupt even if the external classifier keeps saying no.
 const PERSISTENCE_MS: f64 = 5000.0;
 
@@ -139,14 +142,13 @@ impl Judge<'_> {
     fn length_limit(&self, evidence: Evidence, patience: Patience) -> f64 {
         let Settings { has_stt, can_pause, min_duration_ms, sensitivity, .. } = *self.settings;
         let is_acknowledging = evidence != Evidence::NoWords && !evidence.says_something();
-        let plain_limit = (min_duration_ms + VAD_FRAME_MS).min(WORDLESS_LIMIT_MS);
         let limit = match patience {
             // A wrong pause can be undone. A wrong interrupt cannot, so it is worth waiting for words.
             _ if is_acknowledging || (has_stt && !can_pause) => ACKNOWLEDGING_LIMIT_MS,
             _ if !has_stt => NO_STT_LIMIT_MS,
             Patience::Full => WORDLESS_LIMIT_MS,
-            Patience::Short => plain_limit,
-            Patience::Least => plain_limit / 2.0,
+            Patience::Short => (min_duration_ms + VAD_FRAME_MS).min(WORDLESS_LIMIT_MS),
+            Patience::Least => (min_duration_ms * VOICED_SHARE).min(WORDLESS_LIMIT_MS),
         };
         limit * (1.5 - sensitivity)
     }

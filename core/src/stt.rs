@@ -21,9 +21,9 @@ const FINAL_SLACK_MS: f64 = 300.0;
 pub(crate) enum Patience {
     /// Its first words should come soon.
     Full,
-    /// No words will come until it is over.
+    /// It looks as if no words will come until it is over.
     Short,
-    /// Nor until long after that.
+    /// That is certain, or they will come long after that.
     Least,
 }
 
@@ -70,6 +70,7 @@ impl Stt {
             || self.interim_lag_ms.is_some_and(|lag| lag > LATE_INTERIM_MS);
         match self.final_lag_ms {
             _ if !(settings.has_stt && has_no_early_words) => Patience::Full,
+            _ if settings.has_interims == Some(false) => Patience::Least,
             Some(lag) if lag >= LATE_FINAL_MS => Patience::Least,
             _ => Patience::Short,
         }

@@ -24,6 +24,9 @@ impl Engine {
 
     /// Before the audio, so that the host has a verdict before the pause or cut that it leads to.
     fn weigh_evidence(&mut self) {
+        if self.settings.echo_guard {
+            self.caller.presume_echo_goes_on(&self.hearing);
+        }
         self.open_overlap();
         self.settle_overlap();
         self.mark_words_to_keep();

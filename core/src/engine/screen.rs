@@ -14,7 +14,7 @@ const SAME_END_MS: f64 = 100.0;
 
 /// How long after the agent's sound its echo can begin and end.
 const ECHO_ONSET_LAG_MS: f64 = 500.0;
-const ECHO_END_LAG_MS: f64 = 700.0;
+pub(super) const ECHO_END_LAG_MS: f64 = 700.0;
 /// How long after it the echo's text can arrive, in mid-utterance and for a sound that the VAD missed.
 const ECHO_INTERIM_LAG_MS: f64 = 1200.0;
 const ECHO_TEXT_LAG_MS: f64 = 2000.0;

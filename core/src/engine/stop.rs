@@ -1,6 +1,7 @@
 //! What silences the agent: weak evidence pauses it, and good evidence ends its speech.
 
 use super::Engine;
+use super::screen::ECHO_END_LAG_MS;
 use crate::Reason;
 use crate::judge::Judgement;
 use crate::stt::Patience;
@@ -47,11 +48,19 @@ impl Engine {
         self.caller.going().filter(|going| going.interrupting || going.text.foreign().is_none())
     }
 
-    /// Whether the speech must play on for now. The warm-up guards against echo, and a sound that
-    /// began in the agent's silence is none.
+    /// Whether the speech must play on for now. The warm-up guards only against echo.
     pub(super) fn is_protected_from(&self, utterance: Option<&Utterance>) -> bool {
         self.speech.as_ref().is_some_and(|speech| !speech.interruptible)
-            || (self.is_warming_up() && utterance.is_none_or(|u| u.context.agent_audible))
+            || (self.is_warming_up() && utterance.is_none_or(|u| self.may_be_echo(u)))
+    }
+
+    /// Echo neither begins in the agent's silence nor goes on far into it.
+    fn may_be_echo(&self, utterance: &Utterance) -> bool {
+        let outlasts_agent = utterance.end().is_some_and(|end| {
+            let heard_ms = end.heard - self.hearing.heard_at(utterance.onset);
+            utterance.length(self.out.now) > heard_ms + ECHO_END_LAG_MS
+        });
+        utterance.context.agent_audible && !outlasts_agent
     }
 
     fn stop_for(&mut self, index: usize, reason: Reason, is_new: bool) {

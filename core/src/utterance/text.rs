@@ -49,13 +49,22 @@ impl Text {
         self.is_settled
     }
 
-    /// Whether the STT has said nothing about it at all.
+    /// Whether it has neither words nor a final.
     pub fn is_blank(&self) -> bool {
-        !self.has_words() && !self.is_settled && self.foreign.is_none()
+        !self.has_words() && !self.is_settled
     }
 
     pub fn foreign(&self) -> Option<Reason> {
         self.foreign
+    }
+
+    pub fn is_echo(&self) -> bool {
+        self.foreign == Some(Reason::Echo) || self.words().doubt == Some(Reason::Echo)
+    }
+
+    /// Takes it for echo until the STT says otherwise.
+    pub fn presume_echo(&mut self) {
+        self.foreign.get_or_insert(Reason::Echo);
     }
 
     /// Whether these words differ from the last interim's.

@@ -6,6 +6,7 @@ use bargein::{
     Action, ActionKind, Actions, Classifier, Event, Reason, Settings, Verdict, VerdictKind,
 };
 
+use super::props::AGENTS_WORDS;
 use super::{Checked, require};
 
 #[derive(Default)]
@@ -27,6 +28,8 @@ pub struct Ledger {
     requests: Vec<u64>,
     /// Whether any overlap has had a yes while it was open.
     has_yes: bool,
+    /// The STT has sent the agent's own words, so later sounds may be taken for echo too.
+    has_had_echo: bool,
     held: VecDeque<u64>,
     closed: bool,
 }
@@ -175,7 +178,10 @@ impl Ledger {
             }
             Event::TurnCommit | Event::Configure(_) => self.talking = None,
             Event::PushAudio(_) => self.last_audio = Some(t),
-            Event::Transcript(transcript) => self.held.push_back(transcript.id),
+            Event::Transcript(transcript) => {
+                self.held.push_back(transcript.id);
+                self.has_had_echo |= transcript.text == AGENTS_WORDS;
+            }
             Event::ClassifierResult(answer) if self.is_own_request(answer.request) => {
                 self.has_yes |= answer.interruption == Some(true);
             }
@@ -202,7 +208,11 @@ impl Ledger {
                     self.talking = None;
                 } else if matches!(action.reason, Reason::FalseInterruption | Reason::CallerStopped)
                 {
-                    let is_quiet = self.talking.as_ref().is_none_or(|talking| talking.is_foreign);
+                    let may_be_echo = settings.echo_guard && self.has_had_echo;
+                    let is_quiet = self
+                        .talking
+                        .as_ref()
+                        .is_none_or(|talking| talking.is_foreign || may_be_echo);
                     require!(3, is_quiet, "{action:?} talks over the caller");
                     let timed_out =
                         action.t >= self.last_stop + settings.false_interruption_timeout_ms;

@@ -30,7 +30,8 @@ table! {
         "speech_end" => SpeechEnd { speech: u64 },
         /// The speech may, or may no longer, be interrupted.
         "set_interruptible" => SetInterruptible { speech: u64, interruptible: bool },
-        /// More of what the agent is saying, for the echo guard. A piece may end in mid-word.
+        /// More of what the agent is saying, to know its echo and its questions. A piece may end in
+        /// mid-word.
         "agent_text" => AgentText { speech: u64, text: &'a str },
         /// The agent has asked something. From now to the end of this speech, an acknowledgement
         /// is an answer and is released.
@@ -84,7 +85,7 @@ record! {
         pub is_final: bool,
         /// When its last word ended, on the host's clock. Now, if unset.
         pub end_ms: Option<f64>,
-        /// A tag such as `en-US` that picks the word lists. The `language` setting, if unset.
+        /// A tag such as `en-US` whose word lists apply beside those of the settings.
         pub language: Option<&'a str>,
         /// How sure the service is of the text, from 0 to 1. See the `min_confidence` setting.
         pub confidence: Option<f64>,

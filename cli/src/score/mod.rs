@@ -25,6 +25,9 @@ pub struct Score {
     /// How long after a word ends that its transcript comes
     #[arg(long, value_name = "MS", default_value_t = 300, value_parser = clap::value_parser!(u32).range(..=10_000))]
     stt_delay: u32,
+    /// Send no interim transcripts, as Whisper does
+    #[arg(long)]
+    finals_only: bool,
     /// Print one JSON object for each source and rule
     #[arg(long)]
     json: bool,
@@ -58,11 +61,13 @@ impl Score {
         let each = |rule: &dyn Fn(&Overlap) -> Outcome| overlaps.iter().map(rule).collect();
         let mut rules: Vec<(String, Vec<Outcome>)> =
             vec![("Pipecat default".into(), each(&|overlap| peers::pipecat(overlap, delay)))];
-        for min_words in [0, 2, 3] {
+        // The model of `min_words` counts the words of interims.
+        for min_words in [0, 2, 3].into_iter().filter(|&least| least == 0 || !self.finals_only) {
             let outcomes = each(&|overlap| peers::livekit(overlap, min_words, delay));
             rules.push((format!("LiveKit min_words={min_words}"), outcomes));
         }
-        rules.push(("bargein".into(), simulate::run(&overlaps, settings, delay)?));
+        rules
+            .push(("bargein".into(), simulate::run(&overlaps, settings, delay, self.finals_only)?));
 
         let sources: BTreeSet<_> = overlaps.iter().filter_map(Overlap::source).collect();
         for source in [None].into_iter().chain(sources.into_iter().map(Some)) {

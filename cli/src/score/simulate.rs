@@ -1,5 +1,5 @@
 //! Lays each overlap's words over one speech of the agent's, as a perfect VAD and a perfect but late
-//! streaming STT would report them.
+//! STT would report them.
 
 use anyhow::Result;
 use bargein::{Action, ActionKind, Event, Settings, Transcript};
@@ -21,7 +21,12 @@ enum Heard {
     Stt { text: String, end_ms: f64, is_final: bool },
 }
 
-pub fn run(overlaps: &[Overlap], settings: Settings, stt_delay: f64) -> Result<Vec<Outcome>> {
+pub fn run(
+    overlaps: &[Overlap],
+    settings: Settings,
+    stt_delay: f64,
+    is_finals_only: bool,
+) -> Result<Vec<Outcome>> {
     let has_stt = settings.has_stt;
     let mut driver = Driver::new(settings, Outcomes(vec![Outcome::default(); overlaps.len()]))?;
     let mut transcripts = 0;
@@ -32,7 +37,7 @@ pub fn run(overlaps: &[Overlap], settings: Settings, stt_delay: f64) -> Result<V
         for (t, heard) in caller(overlap, stt_delay) {
             match heard {
                 Heard::Vad(event) => driver.send(onset + t, event)?,
-                Heard::Stt { .. } if !has_stt => {}
+                Heard::Stt { is_final, .. } if !has_stt || (is_finals_only && !is_final) => {}
                 Heard::Stt { text, end_ms, is_final } => {
                     transcripts += 1;
                     let mut transcript = Transcript::new(transcripts, &text, is_final);

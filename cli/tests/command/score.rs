@@ -47,6 +47,12 @@ fn settings_and_the_stt_delay_count() {
 }
 
 #[test]
+fn with_finals_only_a_word_waits_for_the_length_limit_or_its_final() {
+    let flags = ["--finals-only", "--stt-delay", "800", "--has-interims", "false"];
+    assert_eq!(figures(&flags, Value::Null, "bargein"), json!([100.0, 50.0, 100.0, 660.0, 1020.0]));
+}
+
+#[test]
 fn bad_data_is_refused_with_its_line() {
     for (line, message) in [
         (r#"{"label":"other","words":[[0,1,"a"]]}"#, "data:7: not a labelled overlap"),

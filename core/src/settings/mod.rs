@@ -90,7 +90,8 @@ settings! {
     false_interruption_timeout_ms: f64 = 2000.0, 0 to 3_600_000;
     /// The longest that an utterance or a pause goes on with no new words.
     max_wait_ms: f64 = 30_000.0, 1 to 3_600_000;
-    /// How long a sound must last for the `duration` classifier.
+    /// How long a sound must last for the `duration` classifier. With an STT that sends no
+    /// interims, the built-in one goes by it too.
     min_duration_ms: f64 = 500.0, 0 to 3_600_000;
     /// How many words an interruption needs, unless one is a stop word.
     min_words: u32 = 0, 0 to 1000;
@@ -105,11 +106,11 @@ settings! {
     boundary_start_ms: f64 = 1000.0, 0 to 3_600_000;
     /// Words this close to the end of a speech are an answer to it, and are released.
     boundary_end_ms: f64 = 1000.0, 0 to 3_600_000;
-    /// For this long after the call's first agent sound, nothing stops the agent.
+    /// For this long after the call's first agent sound, a stop for what may be echo is put off.
     echo_warmup_ms: f64 = 0.0, 0 to 3_600_000;
     /// Whether to ignore transcripts that repeat the agent's own words.
     echo_guard: bool = false;
-    /// The language of the word lists, for transcripts that name none.
+    /// The language of the word lists. A transcript's own tag adds to it.
     language: String = "en".into();
     /// More languages, whose word lists apply beside that of `language`.
     languages: Vec<String> = Vec::new();

@@ -9,39 +9,47 @@ import json
 import os
 import platform
 import re
+import statistics
 import subprocess
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from workers import (
     HERE,
     Comparison,
-    Timings,
+    Runs,
     Workers,
     allocation_test,
     cargo_bench,
     divan_timings,
+    until_clear,
     with_gateway,
 )
 
 PAGE = HERE.parent / "docs/performance.md"
 SCENARIO = json.loads((HERE / "scenario.json").read_text("utf-8"))
 CELLS = [(form, state) for form in SCENARIO["formats"] for state in SCENARIO["states"]]
-HEADLINE = ("24 kHz mono", "speaking")
+ROOM_FORMAT = "24 kHz mono"
 LANGUAGES = ("Python", "Node")
+STATE_NAMES = {"speaking": "agent speaking", "overlap": "in an overlap"}
 
-SPEAKING_BARS = {"Python": 40, "Node": 20}
+STREAM_BARS = {"speaking": {"Python": 40, "Node": 20}, "overlap": {"Python": 2, "Node": 2}}
 SESSION_BAR = 3
 CALL_BYTES_BARS = {"external": 200_000, "builtin": 16_000}
 GROWTH_BAR = 1_000  # "none", give or take the allocator
 EVENTS_BAR = 20_000  # LiveKit's record of six overlaps, and less than a second of audio
-FRAME_NS = 10e6  # what a sample of the `calls` benchmark gives each call
+FRAME_NS = 10e6  # what a turn of the `calls` benchmark gives each call
 
-# Seconds to spend. The figures with a bar are small differences, and need many rounds.
-CELL_SECS, HEADLINE_SECS = 0.5, 6
-SESSION_SECS = {"Python": 25, "Node": 25}
+# Seconds to spend in one process. The figures with a bar are small differences, and need many
+# rounds. Node needs more, since V8 is still compiling in the first dozen.
+CELL_SECS, SESSION_SECS = 0.5, 15
+BAR_SECS = {"Python": 3, "Node": 8}
+
+Streams = dict[tuple[str, str], Comparison]
+Turns = dict[str, dict[str, list[int]]]
+"""From the `calls` benchmark: the nanoseconds of each turn, by case and by number of engines."""
 
 
 class Row(NamedTuple):
@@ -65,19 +73,36 @@ def ms(cost: float) -> str:
     return f"{cost:.2f} ms" if cost >= 0.1 else f"{cost:.3f} ms"
 
 
+def compare(measure: Callable[[], Runs], bar: float) -> Comparison:
+    return Comparison.of(*until_clear(measure, lambda runs: Comparison.of(*runs).ratio / bar))
+
+
 def cpu_row(measure: str, cpu: Comparison, bar: int) -> Row:
     ours = f"{ms(cpu.bargein)}, {cpu.ratio:.1f}× less"
     return Row(measure, ms(cpu.stock), ours, f"≥ {bar}× less", cpu.reaches(bar))
 
 
-def compare_streams(workers: Workers, language: str) -> dict[tuple[str, str], Comparison]:
-    cells = ["/".join([*c, str(HEADLINE_SECS if c == HEADLINE else CELL_SECS)]) for c in CELLS]
-    results = workers.measure(language, "streams", *cells)
-    return {cell: Comparison.of(runs) for cell, runs in zip(CELLS, results, strict=True)}
+def compare_streams(workers: Workers, language: str) -> Streams:
+    def measure(secs: float, *cells: tuple[str, str]) -> list[Runs]:
+        arguments = ["/".join([*cell, str(secs)]) for cell in cells]
+        return list(workers.measure(language, "streams", *arguments))
+
+    def with_bar(state: str) -> Comparison:
+        bar = STREAM_BARS[state][language]
+        return compare(lambda: measure(BAR_SECS[language], (ROOM_FORMAT, state))[0], bar)
+
+    barred = {(ROOM_FORMAT, state): with_bar(state) for state in STREAM_BARS}
+    others = [cell for cell in CELLS if cell not in barred]
+    return barred | dict(zip(others, map(Comparison.of, measure(CELL_SECS, *others)), strict=True))
+
+
+def stream_row(streams: Streams, state: str, language: str) -> Row:
+    measure = f"CPU a second, {STATE_NAMES[state]}, {language}"
+    return cpu_row(measure, streams[ROOM_FORMAT, state], STREAM_BARS[state][language])
 
 
 def session_row(workers: Workers, language: str) -> Row:
-    cpu = Comparison.of(workers.measure(language, "sessions", SESSION_SECS[language]))
+    cpu = compare(lambda: workers.measure(language, "sessions", SESSION_SECS), SESSION_BAR)
     return cpu_row(f"CPU a second, mixed call in an `AgentSession`, {language}", cpu, SESSION_BAR)
 
 
@@ -92,9 +117,13 @@ def core_rows() -> list[Row]:
 
 
 def memory_row(workers: Workers, language: str) -> Row:
-    stock, ours = (workers.measure(language, "memory", kind, 100) for kind in ("stock", "bargein"))
+    def weigh(kind: str = "bargein") -> float:
+        return float(workers.measure(language, "memory", kind, 100))
+
     measure = f"resident memory for a call in an overlap, with its socket, {language}"
     bar = CALL_BYTES_BARS["external"]
+    readings = until_clear(weigh, lambda sizes: statistics.median(sizes) / bar, least=1)
+    stock, ours = weigh("stock"), statistics.median(readings)
     return Row(measure, kb(stock), kb(ours), f"≤ {kb(bar)}", ours <= bar)
 
 
@@ -112,17 +141,18 @@ def growth_row(workers: Workers, language: str) -> Row:
     return Row(measure, beyond_idle(stock), beyond_idle(ours), bar, holds)
 
 
-def scaling_row(calls: Timings) -> Row:
-    cold, warm = (
-        calls[name]["10000"].fastest / calls[name]["1000"].fastest
-        for name in ("external_cold", "external")
-    )
+def scaling_row(calls: Turns) -> Row:
+    def ratio(turns: dict[str, list[int]]) -> float:
+        pairs = zip(turns["10000"], turns["1000"], strict=True)
+        return statistics.median(many / few for many, few in pairs)
+
+    cold, warm = ratio(calls["external_cold"]), ratio(calls["external"])
     measure = "CPU for 10,000 engines over that for 1,000, external classifier"
     ours = f"{cold:.1f}× with cold caches, {warm:.1f}× with warm"
     return Row(measure, "", ours, "≤ 10× cold", cold <= 10)
 
 
-def states_table(streams: dict[str, dict[tuple[str, str], Comparison]]) -> str:
+def states_table(streams: dict[str, Streams]) -> str:
     def cells(cpu: Comparison) -> list[str]:
         return [ms(cpu.stock), ms(cpu.bargein), f"{cpu.ratio:.1f}×"]
 
@@ -145,7 +175,11 @@ def states_table(streams: dict[str, dict[tuple[str, str], Comparison]]) -> str:
     return table([*header, "requests a second: stock Python, stock Node, bargein"], rows)
 
 
-def rust_tables(calls: Timings) -> str:
+def carried(engines: int, turns: list[int]) -> str:
+    return f"{round(engines * FRAME_NS / statistics.median(turns), -2):,.0f}"
+
+
+def rust_tables(calls: Turns) -> str:
     resample = divan_timings("resample")
     frames = [
         [form, *(f"{resample[path][form].median / 1000:.2f} µs" for path in resample)]
@@ -158,9 +192,9 @@ def rust_tables(calls: Timings) -> str:
     loads = [
         [
             name.replace("_cold", ", with cold caches"),
-            *(f"{round(int(n) * FRAME_NS / time.median, -2):,.0f}" for n, time in times.items()),
+            *(carried(int(engines), turns) for engines, turns in fleets.items()),
         ]
-        for name, times in calls.items()
+        for name, fleets in calls.items()
     ]
     counts = [f"at {int(count):,} engines" for count in calls["external"]]
     return "\n\n".join(
@@ -192,14 +226,15 @@ def main() -> int:
     with with_gateway() as workers:
         streams = {language: compare_streams(workers, language) for language in LANGUAGES}
         rows = [
-            cpu_row(f"CPU a second, agent speaking, {language}", streams[language][HEADLINE], bar)
-            for language, bar in SPEAKING_BARS.items()
+            stream_row(streams[language], state, language)
+            for state in STREAM_BARS
+            for language in LANGUAGES
         ]
         rows += [session_row(workers, language) for language in LANGUAGES]
         rows += core_rows()
         rows += [memory_row(workers, language) for language in LANGUAGES]
         rows += [growth_row(workers, language) for language in LANGUAGES]
-    calls = divan_timings("calls")
+    calls = json.loads(cargo_bench("calls"))
     rows.append(scaling_row(calls))
     verdicts = [[*row[:-1], "holds" if row.holds else "**missed**"] for row in rows]
     figures = "\n\n".join(

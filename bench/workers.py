@@ -2,15 +2,16 @@
 
 import contextlib
 import json
+import math
 import os
 import re
 import statistics
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 HERE = Path(__file__).parent
 COMMANDS: dict[str, list[str | Path]] = {
@@ -18,6 +19,13 @@ COMMANDS: dict[str, list[str | Path]] = {
     "Node": ["node", "--expose-gc", HERE / "node/measure.mjs"],
 }
 NANOSECONDS = {"ns": 1, "µs": 1e3, "ms": 1e6, "s": 1e9}
+# One process can be a little slow or fast throughout, however many rounds it plays.
+MOST_PROCESSES = 5
+CLEAR_OF_BAR = 1.25
+
+T = TypeVar("T")
+Runs = dict[str, list[list[float]]]
+"""For each kind, the CPU and the requests of each round."""
 
 
 @dataclass(frozen=True)
@@ -30,8 +38,9 @@ class Comparison:
     bargein_requests: float
 
     @classmethod
-    def of(cls, runs: dict[str, list[list[float]]]) -> "Comparison":
-        """The median, over the rounds, of what each side took beyond that round's idle run."""
+    def of(cls, *processes: Runs) -> "Comparison":
+        """The median, over all rounds, of what each side took beyond that round's idle run."""
+        runs = {kind: [run for each in processes for run in each[kind]] for kind in processes[0]}
 
         def cpu(kind: str) -> float:
             pairs = zip(runs[kind], runs["idle"], strict=True)
@@ -50,6 +59,19 @@ class Comparison:
     def reaches(self, bar: float) -> bool:
         """Asking the gateway less often does not count as being cheaper."""
         return self.ratio >= bar and self.bargein_requests >= 0.99 * self.stock_requests
+
+
+def until_clear(
+    measure: Callable[[], T], share_of_bar: Callable[[Sequence[T]], float], least: int = 2
+) -> list[T]:
+    """Measures again while the figure from all readings so far is near its bar, on either side."""
+    readings = [measure() for _ in range(least)]
+    while len(readings) < MOST_PROCESSES:
+        share = share_of_bar(readings)
+        if not (math.isnan(share) or 1 / CLEAR_OF_BAR < share < CLEAR_OF_BAR):
+            break
+        readings.append(measure())
+    return readings
 
 
 class Workers:

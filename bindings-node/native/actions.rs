@@ -9,7 +9,7 @@ use bargein::{Action, ActionBuffer, session};
 use bargein_host::Command;
 use napi::bindgen_prelude::*;
 
-use crate::{Attempt, names};
+use crate::{Attempt, messages, names};
 
 macro_rules! set {
     ($object:ident, $($key:literal: $value:expr),+ $(,)?) => {{
@@ -55,18 +55,11 @@ fn set_field(env: &Env, object: &mut Object, name: &'static str, value: Value) -
         Value::Text(text) => object.set(key, &*text),
         Value::Scores(scores) => object.set(key, scores.into_owned()),
         Value::Audio(audio) => object.set(key, Int16ArraySlice::copy_from(env, audio)?),
-        Value::Bytes(bytes) => object.set(key, BufferSlice::copy_from(env, bytes)?),
+        Value::Bytes(bytes) => object.set(key, messages::to_buffer(env, bytes)?),
     }
 }
 
-/// Gives a `Buffer` of exactly this size.
-pub type TakeBuffer<'env> = Function<'env, u32, Unknown<'env>>;
-
-pub fn command_to_object<'env>(
-    env: &'env Env,
-    command: Command,
-    take_buffer: &TakeBuffer,
-) -> Result<Object<'env>> {
+pub fn command_to_object(env: &Env, command: Command) -> Result<Object<'_>> {
     let mut object = Object::new(env)?;
     match command {
         Command::Connect { connection } => {
@@ -76,9 +69,7 @@ pub fn command_to_object<'env>(
             set!(object, "type": "send_text", "connection": connection as f64, "text": text);
         }
         Command::SendBinary { connection, data } => {
-            let buffer = take_buffer.call(data.len() as u32)?;
-            BufferSlice::from_unknown(buffer)?.copy_from_slice(&data);
-            set!(object, "type": "send_binary", "connection": connection as f64, "data": buffer);
+            set!(object, "type": "send_binary", "connection": connection as f64, "data": messages::to_buffer(env, &data)?);
         }
         Command::Disconnect { connection } => {
             set!(object, "type": "disconnect", "connection": connection as f64)

@@ -6,6 +6,7 @@
 mod actions;
 mod fields;
 mod frames;
+mod messages;
 mod names;
 mod read;
 
@@ -162,7 +163,6 @@ pub fn send_to_gateway<'env>(
     t: Unknown,
     kind: String,
     fields: Unknown,
-    take_buffer: actions::TakeBuffer<'env>,
 ) -> Result<Vec<Object<'env>>> {
     attempt(|| {
         let t = Value::new("t", t).number()?;
@@ -173,8 +173,7 @@ pub fn send_to_gateway<'env>(
                 link.handle(t, event, Command::copy_all)
             })?
         };
-        let to_object = |command| Ok(actions::command_to_object(env, command, &take_buffer)?);
-        commands.into_iter().map(to_object).collect()
+        commands.into_iter().map(|command| Ok(actions::command_to_object(env, command)?)).collect()
     })
 }
 

@@ -1,6 +1,5 @@
 import type { GatewayAction } from './gateway-actions.js';
 import type { LogCallback } from './log.js';
-import { takeBuffer } from './message-buffers.js';
 import { type LinkHandle, native } from './native.js';
 import { reported } from './report.js';
 import type { Options, Settings } from './settings.js';
@@ -68,8 +67,6 @@ export class Gateway {
   }
 
   private send(tMs: number, event: string, fields?: object): GatewayAction[] {
-    return reported(this.log, () =>
-      native.sendToGateway(this.handle, tMs, event, fields, takeBuffer),
-    );
+    return reported(this.log, () => native.sendToGateway(this.handle, tMs, event, fields));
   }
 }

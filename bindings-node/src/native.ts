@@ -1,6 +1,7 @@
 import type { Action } from './actions.js';
 import type { Command } from './commands.js';
 import type { GatewayAction } from './gateway-actions.js';
+import { takeBuffer } from './message-buffers.js';
 import type { Settings } from './settings.js';
 
 /** Interleaved samples. Bytes are `s16` unless an encoding is given. */
@@ -13,6 +14,7 @@ export type LinkHandle = { readonly kind: 'link' };
 /** The functions of `native/`, which check every argument. */
 interface Native {
   captureLogs(): void;
+  takeBuffersFrom(takeBuffer: (size: number) => Buffer): void;
   takeLogs(): [level: 'error' | 'warn' | 'info' | 'debug', message: string][];
   createEngine(settings: Settings, recording: object): CallHandle<Action>;
   createSession(settings: Settings, options: object): CallHandle<Command | Action>;
@@ -30,15 +32,10 @@ interface Native {
   settings(call: CallHandle): Required<Settings>;
   logPath(call: CallHandle): string | null;
   createGateway(settings: Settings): LinkHandle;
-  sendToGateway(
-    link: LinkHandle,
-    t: number,
-    event: string,
-    fields: object | undefined,
-    takeBuffer: (size: number) => Buffer,
-  ): GatewayAction[];
+  sendToGateway(link: LinkHandle, t: number, event: string, fields?: object): GatewayAction[];
   gatewayDeadline(link: LinkHandle): number | null;
 }
 
 export const native: Native = require('./bargein.node');
 native.captureLogs();
+native.takeBuffersFrom(takeBuffer);

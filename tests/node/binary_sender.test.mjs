@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { on, once } from 'node:events';
 import { createRequire } from 'node:module';
 import { test } from 'node:test';
+import { Session } from 'bargein';
 import { binarySender, Gateway } from 'bargein/gateway';
 
 const { WebSocket, WebSocketServer } = createRequire(import.meta.resolve('@livekit/agents'))('ws');
@@ -57,6 +58,24 @@ test('each message has a mask of its own, and its memory is used again', async (
     memory.add(data.buffer);
   }
   assert.deepEqual([masked.size, memory.size], [4, 1]);
+});
+
+test("a session's messages use the same memory", async (t) => {
+  const { send } = await connect(t);
+  const earlier = message(48_000);
+  await send(earlier);
+  const [session, connection] = [
+    new Session({ aside: true, threshold: 0.5, classifier: 'external' }),
+    1,
+  ];
+  session.takeOver(0, { link: 'gateway' });
+  session.socketOpened(0, { connection });
+  session.socketMessage(0, { connection, text: '{"type":"session.created"}' });
+  session.stepStart(0, { speech: 1 });
+  session.playoutStart(0, { speech: 1 });
+  session.userStart(2000);
+  const replies = session.pushAudio(2100, new Int16Array(3200), 16000);
+  assert.equal(replies.find(({ type }) => type === 'send_binary').data.buffer, earlier.buffer);
 });
 
 test('messages that wait for a slow peer keep their bytes and their order', async (t) => {

@@ -98,5 +98,6 @@ def test_the_log_opens_whole_and_stops_only_for_the_objection(tmp_path):
 
     run(*command, "--html", tmp_path / "call.html")
     page = (tmp_path / "call.html").read_text("utf-8")
-    assert "Tuesday it is." in page
+    assert "I have found a table" in page
+    assert "Wait, no, not Monday." in page
     assert re.search(r'"mix":"[^"]', page), "the page has no sound"

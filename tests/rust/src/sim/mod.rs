@@ -3,6 +3,7 @@
 
 mod delivery;
 mod enumerate;
+mod framework;
 mod harness;
 mod invariants;
 mod liveness;
@@ -63,6 +64,7 @@ pub fn simulate(seeds: Range<u64>) -> Result<u64, Failure> {
     seeds
         .map(|seed| {
             let (call, outcome) = world::play(seed);
+            let outcome = outcome.and_then(|()| framework::drive(&call));
             outcome.map(|()| call.events.len() as u64).map_err(|violation| call.shrink(violation))
         })
         .sum()
@@ -94,7 +96,8 @@ impl Call {
             }
             self.send(&mut harness, t, event).map(drop)?;
         }
-        harness.finish()
+        harness.finish()?;
+        framework::drive(self)
     }
 
     /// Takes out ever smaller runs of events for as long as the same invariant still breaks.

@@ -42,9 +42,14 @@ table! {
         #[non_exhaustive]
         "resume" => Resume { speech: u64, audible: bool },
         /// Discard the speech's audio, and only then lift any pause. `heard_ms` is how much of it the
-        /// caller heard.
+        /// caller heard, and from a line `heard_text` is the words in that much.
         #[non_exhaustive]
-        "interrupt" => Interrupt { speech: u64, heard_ms: f64 },
+        "interrupt" => Interrupt {
+            speech: u64,
+            heard_ms: f64,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            heard_text: Option<&'a str>
+        },
         /// Ask the external classifier about `audio`, which is 16 kHz mono.
         #[non_exhaustive]
         "classify" => Classify { request: u64, overlap: u64, #[serde(skip)] audio: &'a [i16] },
@@ -59,6 +64,16 @@ table! {
         /// The built-in classifier took over from the external one, or handed back.
         #[non_exhaustive]
         "fallback" => Fallback { active: bool },
+        /// Make the agent `duck_db` quieter, or bring it back.
+        #[non_exhaustive]
+        "duck" => Duck { speech: u64, ducked: bool },
+        /// From a line: all of the speech has been played.
+        #[non_exhaustive]
+        "played" => Played { speech: u64 },
+        /// From a line with no STT: the caller has taken a turn and finished it. `audio` is all of it,
+        /// in the wire's format.
+        #[non_exhaustive]
+        "turn" => Turn { start_ms: f64, end_ms: f64, #[serde(skip)] audio: &'a [u8] },
     }
 }
 
@@ -112,6 +127,8 @@ pub struct Actions<'a> {
     queue: std::slice::Iter<'a, Action<'static>>,
     audio: &'a [i16],
     probabilities: &'a [f64],
+    text: &'a str,
+    bytes: &'a [u8],
 }
 
 impl Actions<'_> {
@@ -128,6 +145,10 @@ impl<'a> Iterator for Actions<'a> {
         let mut action: Action<'a> = *self.queue.next()?;
         match &mut action.kind {
             ActionKind::Classify { audio, .. } => *audio = self.audio,
+            ActionKind::Turn { audio, .. } => *audio = self.bytes,
+            ActionKind::Interrupt { heard_ms, heard_text: Some(text), .. } if *heard_ms > 0.0 => {
+                *text = self.text;
+            }
             ActionKind::Verdict(verdict) if verdict.request != 0 => {
                 verdict.probabilities = self.probabilities;
             }
@@ -151,6 +172,9 @@ pub struct ActionBuffer {
     pub(crate) queue: Vec<Action<'static>>,
     pub(crate) audio: Vec<i16>,
     probabilities: Vec<f64>,
+    /// A line's `heard_text`, and its turn's audio.
+    pub(crate) text: String,
+    pub(crate) bytes: Vec<u8>,
     pub(crate) commands: Commands,
 }
 
@@ -168,6 +192,10 @@ impl ActionBuffer {
         self.commands.clear();
     }
 
+    pub(crate) fn push(&mut self, t: f64, kind: ActionKind<'static>, reason: Reason) {
+        self.queue.push(Action { t, kind, reason, utterance: None });
+    }
+
     /// Adds more of the same call's actions, and returns where they are.
     #[inline]
     pub(crate) fn append(&mut self, actions: Actions) -> Range<usize> {
@@ -176,6 +204,10 @@ impl ActionBuffer {
         for action in actions {
             match action.kind {
                 ActionKind::Classify { audio, .. } => audio.clone_into(&mut self.audio),
+                ActionKind::Turn { audio, .. } => audio.clone_into(&mut self.bytes),
+                ActionKind::Interrupt { heard_text: Some(text), .. } if !text.is_empty() => {
+                    text.clone_into(&mut self.text);
+                }
                 ActionKind::Verdict(Verdict { request: 1.., probabilities, .. }) => {
                     probabilities.clone_into(&mut self.probabilities);
                 }
@@ -193,7 +225,8 @@ impl ActionBuffer {
 
     /// The actions, in order.
     pub fn actions(&self) -> Actions<'_> {
-        Actions { queue: self.queue.iter(), audio: &self.audio, probabilities: &self.probabilities }
+        let Self { queue, audio, probabilities, text, bytes, .. } = self;
+        Actions { queue: queue.iter(), audio, probabilities, text, bytes }
     }
 }
 
@@ -269,6 +302,6 @@ impl Outbox {
     }
 
     pub fn lend<'a>(&'a self, audio: &'a [i16], probabilities: &'a [f64]) -> Actions<'a> {
-        Actions { queue: self.queue.iter(), audio, probabilities }
+        Actions { queue: self.queue.iter(), audio, probabilities, text: "", bytes: &[] }
     }
 }

@@ -36,6 +36,11 @@ table! {
         /// The agent has asked something. From now to the end of this speech, an acknowledgement
         /// is an answer and is released.
         "expect_answer" => ExpectAnswer { speech: u64 },
+        /// The speech went back by this much at a resume, and says it again.
+        "rewind" => Rewind { speech: u64, by_ms: f64 },
+        /// How far into the speech's audio the caller has heard, from a host that knows better than the
+        /// clock. The latest one is an interrupt's `heard_ms`.
+        "playout_position" => PlayoutPosition { speech: u64, heard_ms: f64 },
         /// An utterance began, `ago_ms` before now.
         "user_start" => UserStart { ago_ms: f64 = 0.0 },
         /// The detector's raw state inside an utterance. Optional.
@@ -207,6 +212,12 @@ impl Event<'_> {
             Self::AgentText { speech, text } => {
                 check_id("speech", speech)?;
                 check_size("text", text.len(), "bytes", MAX_TEXT_BYTES)
+            }
+            Self::Rewind { speech, by_ms } => {
+                check_id("speech", speech).and(check_time("by_ms", by_ms))
+            }
+            Self::PlayoutPosition { speech, heard_ms } => {
+                check_id("speech", speech).and(check_time("heard_ms", heard_ms))
             }
             Self::UserStart { ago_ms } | Self::UserEnd { ago_ms } => check_time("ago_ms", ago_ms),
             Self::Transcript(transcript) => transcript.validate(),

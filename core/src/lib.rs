@@ -50,9 +50,11 @@ pub mod gateway;
 mod hearing;
 mod judge;
 pub mod limits;
+mod line;
 pub mod log;
 mod named;
 mod pause;
+mod playout;
 mod reason;
 pub mod session;
 mod settings;
@@ -68,6 +70,8 @@ pub use crate::audio::{Encoding, Frame, Samples};
 pub use crate::engine::{Engine, SpeechStatus, UtteranceSpan};
 pub use crate::error::{Error, ErrorCode, Result};
 pub use crate::event::{Answer, Event, Transcript};
+pub use crate::line::{Line, LineInput};
+pub use crate::playout::{Heard, Played, Playout};
 pub use crate::reason::Reason;
 pub use crate::settings::{
     Classifier, OtherSpeakers, SettingInfo, SettingKind, SettingValue, Settings, VadSource,

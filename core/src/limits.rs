@@ -20,6 +20,14 @@ pub const MAX_MESSAGE_BYTES: usize = 262_144;
 pub const MAX_WINDOW_SAMPLES: usize = 48_000;
 /// The longest audio frame, in milliseconds.
 pub const MAX_FRAME_MS: usize = 600_000;
+/// The most audio that waits in a playout, in milliseconds.
+pub const MAX_QUEUED_MS: usize = 900_000;
+/// The most speeches in a playout.
+pub const MAX_QUEUED_SPEECHES: usize = 256;
+/// The most text in one speech of a playout, in bytes of UTF-8.
+pub const MAX_SPEECH_TEXT_BYTES: usize = 1_048_576;
+/// The longest turn that a line keeps, in milliseconds. A longer one is handed over in parts.
+pub const MAX_TURN_MS: usize = 120_000;
 
 pub(crate) fn check_time(name: &'static str, ms: f64) -> Result<()> {
     if (0.0..MAX_EXACT as f64).contains(&ms) {

@@ -17,7 +17,7 @@ named_enum! {
         Persistence = (6, "persistence"),
         /// The host accepted the caller's turn.
         TurnCommit = (7, "turn_commit"),
-        /// The caller was talking before the agent's sound began.
+        /// The caller is making a sound, of which nothing is known yet.
         CallerTalking = (8, "caller_talking"),
         /// The caller was not taking the turn after all.
         FalseInterruption = (9, "false_interruption"),
@@ -75,5 +75,7 @@ named_enum! {
         NoStopWord = (35, "no_stop_word"),
         /// The caller pressed a key.
         Keypad = (36, "keypad"),
+        /// The caller is no longer talking over the agent's sound.
+        DuckEnd = (37, "duck_end"),
     }
 }

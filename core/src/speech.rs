@@ -13,8 +13,10 @@ pub(crate) struct Speech {
     pub id: u64,
     pub interruptible: bool,
     pub questions: Questions,
+    /// How much of it the host last said had been heard.
+    pub position: Option<f64>,
     first_sound: Option<f64>,
-    /// The hearing clock when the speech began.
+    /// The hearing clock when the speech began, and all that it has said twice.
     heard_before: f64,
     step: Option<Step>,
 }
@@ -39,7 +41,15 @@ enum Sound {
 impl Speech {
     pub fn new(id: u64, heard_before: f64) -> Self {
         let questions = Questions::default();
-        Self { id, interruptible: true, questions, first_sound: None, heard_before, step: None }
+        Self {
+            id,
+            interruptible: true,
+            questions,
+            position: None,
+            first_sound: None,
+            heard_before,
+            step: None,
+        }
     }
 
     pub fn first_sound(&self) -> Option<f64> {
@@ -54,6 +64,10 @@ impl Speech {
     /// Where in it a reading of the hearing clock lies.
     pub fn place_of(&self, heard: f64) -> f64 {
         heard - self.heard_before
+    }
+
+    pub fn rewind(&mut self, by_ms: f64, heard: f64) {
+        self.heard_before = (self.heard_before + by_ms).min(heard);
     }
 
     pub fn is_audible(&self) -> bool {
@@ -128,7 +142,11 @@ impl Speech {
 
     /// Ends the speech for good. The interrupt stands in for the resume of any pause.
     pub fn interrupt(self, by: Option<u64>, hearing: &Hearing, reason: Reason, out: &mut Outbox) {
-        let heard_ms = self.heard_ms(hearing, out.now);
-        out.push_about(by, ActionKind::Interrupt { speech: self.id, heard_ms }, reason);
+        let heard_ms = self.position.unwrap_or_else(|| self.heard_ms(hearing, out.now));
+        out.push_about(
+            by,
+            ActionKind::Interrupt { speech: self.id, heard_ms, heard_text: None },
+            reason,
+        );
     }
 }

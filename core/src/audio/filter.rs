@@ -56,7 +56,7 @@ impl Filter {
             let steps = TABLE_LEN / taps - 1;
             (Layout::Blended { steps }, steps, 1.0)
         };
-        let sinc = WindowedSinc::new(rate, taps as f64 + 1.0 - spread);
+        let sinc = WindowedSinc::new(rate, SAMPLE_RATE, taps as f64 + 1.0 - spread);
         let first_centre = (taps as f64 - 1.0 - spread) / 2.0;
         for (step, row) in self.table.chunks_exact_mut(taps).take(steps + 1).enumerate() {
             let centre = first_centre + spread * step as f64 / steps as f64;
@@ -89,7 +89,7 @@ const fn taps_for(rate: u32) -> usize {
     taps.next_multiple_of(BLOCK)
 }
 
-struct WindowedSinc {
+pub(super) struct WindowedSinc {
     /// In cycles per input sample.
     cutoff: f64,
     half_width: f64,
@@ -98,11 +98,11 @@ struct WindowedSinc {
 }
 
 impl WindowedSinc {
-    fn new(rate: u32, width: f64) -> Self {
+    pub(super) fn new(rate: u32, to: u32, width: f64) -> Self {
         // Kaiser's formulas for the transition band and the window's shape.
         let transition = (STOPBAND_DB - 7.95) / (14.36 * width);
         let beta = 0.1102 * (STOPBAND_DB - 8.7);
-        let nyquist = f64::from(rate.min(SAMPLE_RATE)) / f64::from(2 * rate);
+        let nyquist = f64::from(rate.min(to)) / f64::from(2 * rate);
         Self {
             // A little over half, since the formula is only close.
             cutoff: nyquist - transition * 0.52,
@@ -112,7 +112,7 @@ impl WindowedSinc {
         }
     }
 
-    fn at(&self, x: f64) -> f64 {
+    pub(super) fn at(&self, x: f64) -> f64 {
         let along = x / self.half_width;
         if along.abs() >= 1.0 {
             return 0.0;

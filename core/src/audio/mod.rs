@@ -1,7 +1,9 @@
-//! The caller's audio: frames as hosts have them, and their way to 16 kHz mono.
+//! Audio: frames as hosts have them, the caller's way to 16 kHz mono, and the agent's to the wire.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod converter;
+mod encode;
 mod filter;
 mod frame;
 mod kernel;
@@ -14,6 +16,7 @@ mod vad;
 #[cfg(feature = "vad")]
 mod voicing;
 
+pub(crate) use self::converter::Converter;
 pub(crate) use self::filter::PAIR_RATE;
 pub use self::frame::{Encoding, Frame, Samples};
 pub(crate) use self::mono::decode;

@@ -38,6 +38,7 @@ impl Engine {
         self.stop_for_interruptions();
         self.hold_unheard_step();
         self.resume_if_caller_is_done();
+        self.duck_under_caller();
         self.follow_sound();
     }
 

@@ -10,9 +10,11 @@ mod resume;
 mod screen;
 mod stop;
 mod text;
+mod turn;
 mod user;
 
 pub use self::inspect::{SpeechStatus, UtteranceSpan};
+pub(crate) use self::turn::{ENDPOINT_MS, OpenTurn};
 use crate::action::Outbox;
 use crate::caller::Caller;
 use crate::classifier::Lexicons;
@@ -36,6 +38,8 @@ pub struct Engine {
 
     speech: Option<Speech>,
     latest_speech: Option<u64>,
+    /// The speech that is ducked, and the utterance that it is ducked for.
+    ducked: Option<(u64, u64)>,
     hearing: Hearing,
     agent_text: AgentText,
 
@@ -79,6 +83,7 @@ impl Engine {
             lexicons,
             speech: None,
             latest_speech: None,
+            ducked: None,
             hearing: Hearing::default(),
             agent_text: AgentText::default(),
             caller: Caller::default(),
@@ -197,6 +202,13 @@ impl Engine {
                 self.with_speech(speech, |speech, _| speech.interruptible = interruptible);
             }
             Event::AgentText { speech, text } => self.add_agent_text(speech, text),
+            Event::Rewind { speech, by_ms } => {
+                let heard = self.hearing.heard_at(self.out.now);
+                self.with_speech(speech, |speech, _| speech.rewind(by_ms, heard));
+            }
+            Event::PlayoutPosition { speech, heard_ms } => {
+                self.with_speech(speech, |speech, _| speech.position = Some(heard_ms));
+            }
             Event::UserStart { ago_ms } => self.user_start(ago_ms),
             Event::Voice { voiced } => self.voice(voiced),
             Event::UserEnd { ago_ms } => self.user_end(ago_ms),
@@ -238,6 +250,7 @@ impl Engine {
 
     fn close(&mut self) {
         self.end_speech(Reason::Close);
+        self.duck_under_caller();
         (self.deadline, self.last_audio, self.closed) = (None, None, true);
     }
 }

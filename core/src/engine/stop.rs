@@ -2,10 +2,10 @@
 
 use super::Engine;
 use super::screen::ECHO_END_LAG_MS;
-use crate::Reason;
 use crate::judge::Judgement;
 use crate::stt::Patience;
 use crate::utterance::Utterance;
+use crate::{ActionKind, Reason};
 
 /// With no STT there are no words to wait for, and this much talk is a turn.
 pub(super) const TURN_MS: f64 = 1500.0;
@@ -40,6 +40,22 @@ impl Engine {
             && let Some(speech) = self.speech.as_mut().filter(|speech| speech.is_preparing())
         {
             speech.pause(utterance, Reason::CallerTalking, &mut self.out);
+        }
+    }
+
+    /// With `duck_db`, the agent gives way a little before anything is known about a sound.
+    pub(super) fn duck_under_caller(&mut self) {
+        let is_on = self.settings.duck_db != 0.0 && !self.settings.stop_words_only;
+        let talking = self.talking_caller().filter(|&u| is_on && !self.is_protected_from(Some(u)));
+        let audible = self.speech.as_ref().filter(|speech| speech.is_audible());
+        let wanted = audible.zip(talking).map(|(speech, utterance)| (speech.id, utterance.id));
+        if wanted.is_some() == self.ducked.is_some() {
+            return;
+        }
+        if let Some((speech, utterance)) = std::mem::replace(&mut self.ducked, wanted).or(wanted) {
+            let ducked = wanted.is_some();
+            let reason = if ducked { Reason::CallerTalking } else { Reason::DuckEnd };
+            self.out.push_about(Some(utterance), ActionKind::Duck { speech, ducked }, reason);
         }
     }
 

@@ -3,11 +3,9 @@
 
 use super::command::Commands;
 use super::{Command, is_over};
+use crate::engine::ENDPOINT_MS;
 use crate::limits::MAX_HELD_TRANSCRIPTS;
 use crate::{Reason, VerdictKind};
-
-/// With no STT, how long after the caller's last utterance their turn is over.
-const ENDPOINT_MS: f64 = 500.0;
 
 /// A transcript that waits for its fate.
 #[derive(Debug)]

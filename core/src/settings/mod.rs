@@ -122,6 +122,15 @@ settings! {
     stop_words: Option<Vec<String>> = None;
     /// More stop words, on top of the list in use.
     extra_stop_words: Vec<String> = Vec::new();
+    /// How long a playout takes to fade out at a pause or an interruption, and in at a resume.
+    fade_ms: f64 = 20.0, 0 to 500;
+    /// How far a playout may go back, to resume at the start of a word.
+    rewind_ms: f64 = 600.0, 0 to 10_000;
+    /// By how many decibels the agent gets quieter while the caller makes a sound. The sign does not
+    /// matter, and 0 is off.
+    duck_db: f64 = 0.0, -100 to 100;
+    /// How far the audio that a playout has given out runs ahead of the caller's ear.
+    lead_ms: f64 = 0.0, 0 to 10_000;
     /// The most audio in one classify action.
     window_ms: f64 = 3000.0, 25 to 3000;
     /// The audio kept from before a speech's first overlap.

@@ -1,0 +1,156 @@
+//! From the rate of a TTS to the rate of a wire, neither of which need be the engine's own.
+
+use super::filter::{BLOCK, SCALE_BITS, WindowedSinc};
+use super::kernel::to_sample;
+use super::{Frame, decode};
+
+/// The filter's length, in samples at the lower of the two rates.
+const WIDTH: usize = 48;
+/// With more places between two input samples than this, the one just before stands in for each.
+const MAX_PHASES: u64 = 1024;
+/// A frame is worked through in pieces of this many samples.
+const PIECE: usize = 1024;
+
+/// Converts one stream after another to mono s16 at a fixed rate. It adds no delay and loses nothing:
+/// the last few milliseconds of each stream wait for more input, or for [`flush`](Self::flush).
+#[derive(Debug)]
+pub(crate) struct Converter {
+    from: u32,
+    to: u32,
+    /// One row of `taps` for each phase.
+    table: Vec<i16>,
+    taps: usize,
+    /// From the first sample that the next output needs.
+    input: Vec<i16>,
+    /// Where in `input` the next output's window starts, in `to` parts of a sample.
+    position: u64,
+}
+
+impl Converter {
+    pub fn new(to: u32) -> Self {
+        Self { from: to, to, table: Vec::new(), taps: 0, input: Vec::new(), position: 0 }
+    }
+
+    pub fn push(&mut self, frame: &Frame, out: &mut impl Extend<i16>) {
+        if frame.rate() != self.from {
+            self.flush(out);
+            self.design(frame.rate());
+        }
+        let mut piece = [0; PIECE];
+        for offset in (0..frame.len()).step_by(PIECE) {
+            let piece = &mut piece[..PIECE.min(frame.len() - offset)];
+            decode(frame, offset, piece);
+            if self.from == self.to {
+                out.extend(piece.iter().copied());
+            } else {
+                self.input.extend_from_slice(piece);
+                self.filter(out);
+            }
+        }
+    }
+
+    /// Ends the stream.
+    pub fn flush(&mut self, out: &mut impl Extend<i16>) {
+        if self.from != self.to {
+            self.input.resize(self.input.len() + self.taps / 2, 0);
+            self.filter(out);
+            self.restart();
+        }
+    }
+
+    /// Forgets the stream, and leads in so that the first output lies on the first input sample.
+    pub fn restart(&mut self) {
+        self.input.clear();
+        self.input.resize((self.taps / 2).saturating_sub(1), 0);
+        self.position = 0;
+    }
+
+    fn design(&mut self, from: u32) {
+        self.from = from;
+        self.table.clear();
+        if from == self.to {
+            return;
+        }
+        let lower = from.min(self.to);
+        self.taps = (WIDTH * from as usize).div_ceil(lower as usize).next_multiple_of(BLOCK);
+        let phases = u64::from(self.to / gcd(from, self.to)).min(MAX_PHASES);
+        let sinc = WindowedSinc::new(from, self.to, self.taps as f64);
+        for phase in 0..phases {
+            let centre = (self.taps / 2 - 1) as f64 + phase as f64 / phases as f64;
+            let tap = |index| (sinc.at(index as f64 - centre) * f64::from(1 << SCALE_BITS)).round();
+            self.table.extend((0..self.taps).map(|index| tap(index) as i16));
+        }
+        self.restart();
+    }
+
+    fn filter(&mut self, out: &mut impl Extend<i16>) {
+        let (from, to, taps) = (u64::from(self.from), u64::from(self.to), self.taps);
+        let phases = (self.table.len() / taps) as u64;
+        let end = (self.input.len() + 1).saturating_sub(taps) as u64 * to;
+        let count = end.saturating_sub(self.position).div_ceil(from);
+        out.extend((0..count).map(|index| {
+            let position = self.position + index * from;
+            let row = &self.table[(position % to * phases / to) as usize * taps..][..taps];
+            let window = &self.input[(position / to) as usize..][..taps];
+            to_sample(row.iter().zip(window).map(|(&tap, &x)| i32::from(tap) * i32::from(x)).sum())
+        }));
+        self.position += count * from;
+        self.input.drain(..(self.position / to) as usize);
+        self.position %= to;
+    }
+}
+
+fn gcd(a: u32, b: u32) -> u32 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::f64::consts::TAU;
+
+    use super::*;
+    use crate::Samples;
+
+    fn tone(hz: f64, rate: u32) -> Vec<i16> {
+        let at = |index| (TAU * hz * f64::from(index) / f64::from(rate)).sin();
+        (0..rate / 5).map(|index| (20_000.0 * at(index)) as i16).collect()
+    }
+
+    fn convert(input: &[i16], from: u32, to: u32, chunk: usize) -> Vec<i16> {
+        let (mut converter, mut output) = (Converter::new(to), Vec::new());
+        for chunk in input.chunks(chunk) {
+            converter.push(&Frame::new(Samples::S16(chunk), from, 1).unwrap(), &mut output);
+        }
+        converter.flush(&mut output);
+        output
+    }
+
+    fn worst_difference(a: &[i16], b: &[i16]) -> u16 {
+        let edge = a.len() / 10;
+        a.iter().zip(b).skip(edge).take(8 * edge).map(|(&a, &b)| a.abs_diff(b)).max().unwrap()
+    }
+
+    #[test]
+    fn a_tone_keeps_its_length_level_and_timing_however_it_is_cut() {
+        for (from, to) in [
+            (24_000, 8000),
+            (22_050, 8000),
+            (8000, 48_000),
+            (44_100, 48_000),
+            (11_025, 16_000),
+            (96_000, 8000),
+            (8000, 8000),
+        ] {
+            let output = convert(&tone(1000.0, from), from, to, 7);
+            assert_eq!(output.len(), to as usize / 5, "{from} to {to}");
+            assert!(worst_difference(&output, &tone(1000.0, to)) < 60, "{from} to {to}");
+            assert_eq!(output, convert(&tone(1000.0, from), from, to, 100_000));
+        }
+    }
+
+    #[test]
+    fn what_the_wire_cannot_carry_does_not_fold_back() {
+        let output = convert(&tone(4200.0, 24_000), 24_000, 8000, 480);
+        assert!(worst_difference(&output, &vec![0; output.len()]) < 20);
+    }
+}

@@ -1,0 +1,213 @@
+//! Whole calls on a line, in virtual time, with the host's own VAD events.
+
+use bargein::{
+    ActionBuffer, Encoding, Engine, Event, Frame, Line, LineInput, Samples, Settings, Transcript,
+};
+use serde_json::{Value, json};
+
+const FRAME_MS: u32 = 20;
+
+struct Call {
+    line: Line,
+    /// Takes what a call log would hold.
+    replay: Engine,
+    t: u32,
+    actions: Vec<Value>,
+    replayed: Vec<Value>,
+    turns: Vec<Vec<u8>>,
+    /// Whether each frame had sound.
+    sound: Vec<bool>,
+}
+
+impl Call {
+    fn new(change: impl FnOnce(&mut Settings)) -> Self {
+        let mut settings = Settings::default();
+        change(&mut settings);
+        Self {
+            line: Line::new(8000, Encoding::MuLaw, settings.clone()).unwrap(),
+            replay: Engine::new(settings).unwrap(),
+            t: 0,
+            actions: Vec::new(),
+            replayed: Vec::new(),
+            turns: Vec::new(),
+            sound: Vec::new(),
+        }
+    }
+
+    fn give(&mut self, input: LineInput) {
+        let mut out = ActionBuffer::default();
+        let log = &mut |t, event: &Event| {
+            self.replayed
+                .extend(self.replay.handle(t, *event).unwrap().map(|action| json!(action)));
+        };
+        self.line.handle_observed(self.t.into(), input, &mut out, log).unwrap();
+        for action in out.actions() {
+            if let bargein::ActionKind::Turn { audio, .. } = action.kind {
+                self.turns.push(audio.to_vec());
+            }
+            self.actions.push(json!(action));
+        }
+    }
+
+    /// Queues a speech of one word for each second.
+    fn say(&mut self, speech: u64, words: &str) {
+        let second = [[9000; 12_000], [0; 12_000]].concat();
+        for text in words.split(' ') {
+            let audio = Frame::new(Samples::S16(&second), 24_000, 1).unwrap();
+            self.give(LineInput::Say { speech, audio, text });
+        }
+        self.give(LineInput::Finish { speech });
+    }
+
+    /// Each of the caller's bytes is the number of its frame.
+    fn until(&mut self, t: u32) {
+        while self.t < t {
+            let mut frame = [0; 160];
+            self.give(LineInput::Play(&mut frame));
+            self.sound.push(frame != [0xff; 160]);
+            self.t += FRAME_MS;
+            self.give(LineInput::Hear(&[(self.t / FRAME_MS) as u8; 160]));
+        }
+    }
+
+    fn talk(&mut self, from: u32, to: u32) {
+        self.until(from);
+        self.give(LineInput::Event(Event::UserStart { ago_ms: 0.0 }));
+        self.until(to);
+        self.give(LineInput::Event(Event::UserEnd { ago_ms: 0.0 }));
+    }
+
+    fn transcribe(&mut self, text: &str) {
+        self.give(LineInput::Event(Event::Transcript(Transcript::new(self.t.into(), text, true))));
+    }
+
+    fn story(&self) -> Vec<String> {
+        let told = self.actions.iter().filter(|action| action["type"] != "verdict");
+        told.map(|action| {
+            format!("{} {}", action["t"].as_f64().unwrap(), action["type"].as_str().unwrap())
+        })
+        .collect()
+    }
+
+    fn first(&self, kind: &str) -> &Value {
+        self.actions.iter().find(|action| action["type"] == kind).unwrap()
+    }
+}
+
+const REPLY: &str = "one two three four five six seven eight";
+
+#[test]
+fn an_interrupt_says_what_was_heard_across_a_rewind_and_replays() {
+    let mut call = Call::new(|_| {});
+    call.say(1, REPLY);
+    call.talk(1500, 2400);
+    call.transcribe("Mm-hm.");
+    call.talk(4400, 4700);
+    call.transcribe("No.");
+    call.until(6000);
+    assert_eq!(
+        call.story(),
+        ["2300 pause", "2400 resume", "3400 drop", "4700 interrupt", "4700 release"]
+    );
+    let interrupt = call.first("interrupt");
+    assert_eq!(
+        (&interrupt["heard_ms"], &interrupt["heard_text"]),
+        (&json!(4280.0), &json!("one two three four"))
+    );
+    assert!(!call.sound[4720 / FRAME_MS as usize..].contains(&true));
+
+    call.actions
+        .iter_mut()
+        .for_each(|action| drop(action.as_object_mut().unwrap().remove("heard_text")));
+    assert_eq!(call.actions, call.replayed);
+}
+
+#[test]
+fn a_speech_waits_for_the_caller_and_for_the_one_before() {
+    let mut call = Call::new(|_| {});
+    call.give(LineInput::Event(Event::UserStart { ago_ms: 0.0 }));
+    call.say(1, "one");
+    call.say(2, "two");
+    call.until(200);
+    assert!(!call.sound.contains(&true));
+    call.give(LineInput::Event(Event::UserEnd { ago_ms: 0.0 }));
+    call.until(3000);
+    assert_eq!(call.story(), ["0 pause", "200 resume", "1180 played", "2180 played"]);
+}
+
+#[test]
+fn an_interrupt_names_each_speech_that_it_discards() {
+    let mut call = Call::new(|_| {});
+    call.say(1, REPLY);
+    call.say(2, REPLY);
+    call.until(1000);
+    call.give(LineInput::Event(Event::Keypad { key: "1" }));
+    let heard: Vec<_> =
+        call.actions.iter().map(|a| json!([a["speech"], a["heard_ms"], a["heard_text"]])).collect();
+    assert_eq!(heard, [json!([1, 1000.0, "one"]), json!([2, 0.0, ""])]);
+}
+
+#[test]
+fn a_waiting_speech_can_be_protected() {
+    let mut call = Call::new(|_| {});
+    call.say(1, "one");
+    call.say(2, "two three");
+    call.give(LineInput::Event(Event::SetInterruptible { speech: 2, interruptible: false }));
+    call.until(1500);
+    call.transcribe("Stop.");
+    call.until(4000);
+    assert_eq!(call.story(), ["980 played", "2980 played", "2980 release"]);
+}
+
+#[test]
+fn a_sound_ducks_the_agent_until_it_is_over() {
+    let mut call = Call::new(|settings| settings.duck_db = 12.0);
+    call.say(1, REPLY);
+    call.talk(1000, 1300);
+    assert_eq!(call.story(), ["1000 duck", "1300 duck"]);
+}
+
+#[test]
+fn with_no_stt_an_interruption_is_handed_over_whole_and_a_backchannel_never() {
+    let mut call = Call::new(|settings| settings.has_stt = false);
+    call.say(1, REPLY);
+    call.talk(1000, 1300);
+    call.talk(3000, 3700);
+    call.talk(4100, 4400);
+    call.until(9000);
+    assert_eq!(call.story(), ["3500 pause", "4900 interrupt", "4900 turn"]);
+    assert_eq!(
+        (&call.first("turn")["start_ms"], &call.first("turn")["end_ms"]),
+        (&json!(3000.0), &json!(4400.0))
+    );
+    let frames = (2720..=4700).step_by(FRAME_MS as usize).flat_map(|t| [(t / FRAME_MS) as u8; 160]);
+    assert_eq!(call.turns, [frames.collect::<Vec<_>>()]);
+}
+
+#[test]
+fn with_no_stt_a_short_answer_is_a_turn_and_a_click_is_not() {
+    let mut call = Call::new(|settings| settings.has_stt = false);
+    call.talk(200, 260);
+    call.until(1000);
+    call.say(1, "one two right?");
+    call.talk(3500, 3800);
+    call.talk(6000, 6300);
+    call.until(9000);
+    assert_eq!(call.story(), ["3980 played", "4300 turn", "6800 turn"]);
+}
+
+#[test]
+fn a_turn_may_have_more_utterances_than_the_engine_remembers() {
+    let mut call = Call::new(|settings| settings.has_stt = false);
+    (1..=20).for_each(|second| call.talk(second * 1000, second * 1000 + 700));
+    call.until(22_000);
+    assert_eq!(call.turns.iter().map(Vec::len).collect::<Vec<_>>(), [8 * 20_300]);
+}
+
+#[test]
+fn the_agents_side_is_not_the_hosts_to_report() {
+    let mut line = Call::new(|_| {}).line;
+    let event = LineInput::Event(Event::SpeechEnd { speech: 1 });
+    let refusal = line.handle(0.0, event, &mut ActionBuffer::default()).unwrap_err();
+    assert!(refusal.to_string().contains("speech_end"), "{refusal}");
+}

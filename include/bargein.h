@@ -99,7 +99,7 @@
 // The host accepted the caller's turn.
 #define BARGEIN_REASON_TURN_COMMIT 7
 
-// The caller was talking before the agent's sound began.
+// The caller is making a sound, of which nothing is known yet.
 #define BARGEIN_REASON_CALLER_TALKING 8
 
 // The caller was not taking the turn after all.
@@ -186,6 +186,9 @@
 // The caller pressed a key.
 #define BARGEIN_REASON_KEYPAD 36
 
+// The caller is no longer talking over the agent's sound.
+#define BARGEIN_REASON_DUCK_END 37
+
 // The caller wanted the turn.
 #define BARGEIN_VERDICT_INTERRUPTION 1
 
@@ -257,7 +260,7 @@ typedef struct bargein_action {
     bargein_reason reason;
     // When it was decided. For a deadline that is the deadline's time, however late the host came.
     double t_ms;
-    // Pause, resume, interrupt: the speech that it is about.
+    // Pause, resume, interrupt, duck, played: the speech that it is about.
     uint64_t speech;
     // Interrupt: how much of the speech the caller heard.
     double heard_ms;
@@ -277,9 +280,9 @@ typedef struct bargein_action {
     const int16_t *audio;
     // Classify: the number of samples in `audio`.
     size_t audio_len;
-    // Verdict: when the overlap began.
+    // Verdict: when the overlap began. Turn: when it began.
     double start_ms;
-    // Verdict: when the caller stopped, or `t_ms` if they had not.
+    // Verdict, turn: when the caller stopped, or `t_ms` if they had not.
     double end_ms;
     // Verdict: how many classify actions it took.
     uint32_t requests;
@@ -297,6 +300,16 @@ typedef struct bargein_action {
     size_t probabilities_len;
     // The utterance that it is about, counting from 1, or 0 for none.
     uint64_t utterance;
+    // Duck: whether the agent is to be quieter.
+    bool ducked;
+    // Interrupt, from a line: the words that the caller heard, with no zero byte after them.
+    const char *heard_text;
+    // Interrupt: the number of bytes in `heard_text`.
+    size_t heard_text_size;
+    // Turn: all of its audio, in the wire's format. It need not be aligned.
+    const uint8_t *data;
+    // Turn: the number of bytes in `data`.
+    size_t data_size;
 } bargein_action;
 
 // One of `BARGEIN_COMMAND_*`.
@@ -328,6 +341,8 @@ typedef struct bargein_command {
     const uint8_t *data;
     // The number of samples in `audio`, or of bytes in `text` or `data`.
     size_t len;
+    // Duck output: whether the agent is to be quieter.
+    bool ducked;
 } bargein_command;
 
 // `BARGEIN_YES`, `BARGEIN_NO` or `BARGEIN_UNSET`. C's `true` and `false` are the first two.
@@ -403,6 +418,15 @@ typedef struct bargein_engine bargein_session;
 // The built-in classifier took over from the external one, or handed back.
 #define BARGEIN_ACTION_FALLBACK 8
 
+// Make the agent "duck_db" quieter, or bring it back.
+#define BARGEIN_ACTION_DUCK 9
+
+// From a line: all of the speech has been played.
+#define BARGEIN_ACTION_PLAYED 10
+
+// From a line with no STT: the caller has taken a turn and finished it.
+#define BARGEIN_ACTION_TURN 11
+
 // The call succeeded.
 #define BARGEIN_OK 0
 
@@ -464,6 +488,9 @@ typedef struct bargein_engine bargein_session;
 
 // Close the socket, or give up opening it.
 #define BARGEIN_COMMAND_DISCONNECT 16
+
+// Make the agent "duck_db" quieter, or bring it back.
+#define BARGEIN_COMMAND_DUCK_OUTPUT 17
 
 // Open a WebSocket, with a fresh token, and report on it under `connection`.
 #define BARGEIN_GATEWAY_CONNECT 1
@@ -598,6 +625,20 @@ bargein_status bargein_engine_expect_answer(const struct bargein_engine *engine,
                                             double t_ms,
                                             uint64_t speech,
                                             struct bargein_actions *actions);
+
+// The speech went back by this much at a resume, and says it again.
+bargein_status bargein_engine_rewind(const struct bargein_engine *engine,
+                                     double t_ms,
+                                     uint64_t speech,
+                                     double by_ms,
+                                     struct bargein_actions *actions);
+
+// How far into the speech's audio the caller has heard. The latest one is an interrupt's `heard_ms`.
+bargein_status bargein_engine_playout_position(const struct bargein_engine *engine,
+                                               double t_ms,
+                                               uint64_t speech,
+                                               double heard_ms,
+                                               struct bargein_actions *actions);
 
 // An utterance began, `ago_ms` before now.
 bargein_status bargein_engine_user_start(const struct bargein_engine *engine,

@@ -47,7 +47,7 @@ fn session_command_to_object<'env>(
 fn set_field(env: &Env, object: &mut Object, name: &'static str, value: Value) -> Result<()> {
     let key = names::field(name);
     match value {
-        Value::Unset => object.set(key, Null),
+        Value::Unset => Ok(()),
         Value::Flag(flag) => object.set(key, flag),
         // Ids stay below 2^53, so a JavaScript number holds them exactly.
         Value::Whole(whole) => object.set(key, whole as f64),

@@ -1,4 +1,4 @@
-//! The two functions that a host calls on every audio frame, as bare callbacks.
+//! The functions that a host calls on every audio frame, as bare callbacks.
 //!
 //! `#[napi]` tracks each borrowed handle for the sake of async functions, which costs more than the
 //! engine spends on a frame. These never await, and the call's own stack keeps the handle alive.
@@ -7,7 +7,7 @@
 
 use std::ptr::null_mut;
 
-use bargein::{ActionBuffer, Event, Frame};
+use bargein::{ActionBuffer, Event, Frame, LineInput};
 use bargein_host::{Call, guard, logs};
 use napi::bindgen_prelude::*;
 use napi::{JsError, check_status};
@@ -19,14 +19,18 @@ use crate::{Attempt, Failure, actions, read};
 #[napi(module_exports)]
 pub fn export_frame_functions(mut exports: Object, env: Env) -> Result<()> {
     type Callback = unsafe extern "C" fn(sys::napi_env, sys::napi_callback_info) -> sys::napi_value;
-    for (name, callback) in [("pushAudio", push_audio as Callback), ("nextDeadline", next_deadline)]
-    {
+    for (name, callback) in [
+        ("pushAudio", push_audio as Callback),
+        ("nextDeadline", next_deadline),
+        ("hear", hear),
+        ("play", play),
+    ] {
         exports.set(name, env.create_function::<(), Unknown>(name, callback)?)?;
     }
     Ok(())
 }
 
-/// Takes audio. Returns null, which costs least, when there is neither an action nor a log record.
+/// Takes audio.
 unsafe extern "C" fn push_audio(
     env: sys::napi_env,
     info: sys::napi_callback_info,
@@ -40,13 +44,48 @@ unsafe extern "C" fn push_audio(
         let frame = Frame::new(read::samples(&samples, encoding)?, rate, channels)?;
         let mut buffer = ActionBuffer::default();
         call.handle(t, Event::PushAudio(frame), &mut buffer)?;
-        if buffer.actions().is_empty() && buffer.commands().len() == 0 && !logs::any_pending() {
-            return Ok(Null.into_unknown(env)?.raw());
-        }
-        Ok(actions::to_objects(env, &buffer)?.into_unknown(env)?.raw())
+        news(env, &buffer)
     };
     // SAFETY: Node passes both.
     unsafe { respond(env, info, work) }
+}
+
+/// Gives a line the caller's audio.
+unsafe extern "C" fn hear(env: sys::napi_env, info: sys::napi_callback_info) -> sys::napi_value {
+    let work = |env: &Env, call: &Call, [_, t, payload]: [Unknown; 3]| {
+        let t = Value::new("t", t).number()?;
+        let payload = Value::new("payload", payload).typed_array()?;
+        if payload.typed_array_type != TypedArrayType::Uint8 {
+            let (_, encoding) = call.read_line(|line| Ok(line.format()))?;
+            read::bytes(&payload, Some(encoding))?;
+        }
+        let mut buffer = ActionBuffer::default();
+        call.handle_line(t, LineInput::Hear(&payload.arraybuffer), &mut buffer)?;
+        news(env, &buffer)
+    };
+    // SAFETY: Node passes both.
+    unsafe { respond(env, info, work) }
+}
+
+/// Fills a `Buffer` with a line's next frame.
+unsafe extern "C" fn play(env: sys::napi_env, info: sys::napi_callback_info) -> sys::napi_value {
+    let work = |env: &Env, call: &Call, [_, t, frame]: [Unknown; 3]| {
+        let t = Value::new("t", t).number()?;
+        let (mut frame, mut buffer) = (BufferSlice::from_unknown(frame)?, ActionBuffer::default());
+        call.handle_line(t, LineInput::Play(&mut frame), &mut buffer)?;
+        news(env, &buffer)
+    };
+    // SAFETY: Node passes both.
+    unsafe { respond(env, info, work) }
+}
+
+/// The actions, or null, which costs least, when there is neither an action nor a log record.
+#[inline]
+fn news(env: &Env, buffer: &ActionBuffer) -> Attempt<sys::napi_value> {
+    if buffer.actions().is_empty() && buffer.commands().len() == 0 && !logs::any_pending() {
+        return Ok(Null.into_unknown(env)?.raw());
+    }
+    Ok(actions::to_objects(env, buffer)?.into_unknown(env)?.raw())
 }
 
 /// When a call next wants a tick.

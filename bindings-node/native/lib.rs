@@ -6,8 +6,10 @@
 mod actions;
 mod fields;
 mod frames;
+mod line;
 mod messages;
 mod names;
+mod playout;
 mod read;
 
 use std::path::PathBuf;

@@ -4,7 +4,7 @@ use bargein::gateway::GatewayEvent;
 use bargein::limits::MAX_PHRASES;
 use bargein::session::Input;
 use bargein::table::{self, FieldInfo, Kind};
-use bargein::{Encoding, Error, Samples, SettingValue, Settings};
+use bargein::{Chunk, Encoding, Error, Samples, SettingValue, Settings};
 use napi::ValueType;
 use napi::bindgen_prelude::*;
 
@@ -87,6 +87,16 @@ pub fn samples<'a>(
     array: &'a TypedArray,
     encoding: Option<Encoding>,
 ) -> bargein::Result<Samples<'a>> {
+    let (bytes, encoding) = bytes(array, encoding)?;
+    Samples::from_bytes(bytes, encoding)
+}
+
+/// A typed array's bytes, and the encoding that they are in.
+#[inline]
+pub fn bytes<'a>(
+    array: &'a TypedArray,
+    encoding: Option<Encoding>,
+) -> bargein::Result<(&'a [u8], Encoding)> {
     let encoding = match (array.typed_array_type, encoding) {
         (TypedArrayType::Int16, None | Some(Encoding::S16)) => Encoding::S16,
         (TypedArrayType::Float32, None | Some(Encoding::F32)) => Encoding::F32,
@@ -98,7 +108,47 @@ pub fn samples<'a>(
             });
         }
     };
-    Samples::from_bytes(&array.arraybuffer, encoding)
+    Ok((&array.arraybuffer, encoding))
+}
+
+/// Reads the fields of a `say`, and lends its speech, audio and text to `take`.
+pub fn say(
+    mut fields: Fields,
+    wire_rate: u32,
+    take: impl FnOnce(u64, Chunk, &str) -> bargein::Result<()>,
+) -> Attempt<()> {
+    let speech = fields.required("speech", Value::whole)?;
+    let audio = fields.optional("audio", Ok)?;
+    let rate = fields.optional("rate", Value::whole)?.unwrap_or(wire_rate);
+    let text = fields.optional("text", Value::text)?.unwrap_or_default();
+    let named = fields.optional("encoding", Value::encoding)?;
+    let channels = fields.optional("channels", Value::whole)?.unwrap_or(1);
+    fields.finish()?;
+    // No getter may run after this: it could detach the array.
+    let array = audio.map(Value::typed_array).transpose()?;
+    let read = |array| bytes(array, named);
+    let (bytes, encoding) = array.as_ref().map_or(Ok((&[][..], Encoding::S16)), read)?;
+    Ok(take(speech, Chunk::new(bytes, encoding, rate, channels)?, &text)?)
+}
+
+/// The speech, the text and the start of a `word`.
+pub fn word(mut fields: Fields) -> Attempt<(u64, String, f64)> {
+    let speech = fields.required("speech", Value::whole)?;
+    let text = fields.required("text", Value::text)?;
+    let start_ms = fields.required("startMs", Value::number)?;
+    fields.finish().map(|()| (speech, text, start_ms))
+}
+
+/// The speech of a `finish`.
+pub fn speech(mut fields: Fields) -> Attempt<u64> {
+    let speech = fields.required("speech", Value::whole)?;
+    fields.finish().map(|()| speech)
+}
+
+/// The rate and the encoding of a wire.
+pub fn format(options: &mut Fields) -> Attempt<(u32, Encoding)> {
+    let rate = options.required("rate", Value::whole)?;
+    Ok((rate, options.optional("encoding", Value::encoding)?.unwrap_or(Encoding::S16)))
 }
 
 pub fn settings(object: Unknown) -> Attempt<Settings> {

@@ -2,7 +2,18 @@
  * What the engine asks of its host. Carry actions out in order, and ignore the types and reasons
  * that you do not know: later releases may add some.
  */
-export type Action = Pause | Resume | Interrupt | Classify | Verdict | Release | Drop | Fallback;
+export type Action =
+  | Pause
+  | Resume
+  | Interrupt
+  | Classify
+  | Verdict
+  | Release
+  | Drop
+  | Fallback
+  | Duck
+  | Played
+  | Turn;
 
 interface Decision {
   /** When it was decided, in milliseconds on the host's clock. */
@@ -31,6 +42,8 @@ export interface Interrupt extends Decision {
   type: 'interrupt';
   speech: number;
   heardMs: number;
+  /** From a `Line`: the whole words in `heardMs` of the speech. */
+  heardText?: string;
 }
 
 /** Ask the external classifier, and answer with `classifierResult`. */
@@ -75,4 +88,26 @@ export interface Drop extends Decision {
 export interface Fallback extends Decision {
   type: 'fallback';
   active: boolean;
+}
+
+/** Make the agent `duckDb` quieter, or bring it back. */
+export interface Duck extends Decision {
+  type: 'duck';
+  speech: number;
+  ducked: boolean;
+}
+
+/** From a `Line`: all of the speech has been played. */
+export interface Played extends Decision {
+  type: 'played';
+  speech: number;
+}
+
+/** From a `Line` with no STT: the caller has taken a turn and finished it. */
+export interface Turn extends Decision {
+  type: 'turn';
+  startMs: number;
+  endMs: number;
+  /** All of it, in the wire's format. */
+  audio: Buffer;
 }

@@ -7,6 +7,8 @@ export type Command =
   | { type: 'pause_output' }
   /** Play on. It follows every `pause_output`, also after a `cut`. */
   | { type: 'resume_output' }
+  /** Make the agent `duckDb` quieter, or bring it back. */
+  | { type: 'duck_output'; ducked: boolean }
   /** Show the agent as speaking, or as listening because it is paused. */
   | { type: 'show_state'; speech: number; speaking: boolean }
   /**

@@ -137,6 +137,16 @@ export abstract class EngineEvents<R> extends StreamEvents<R> {
     return this.send(tMs, 'expect_answer', fields);
   }
 
+  /** The speech went back by this much at a resume, and says it again. */
+  rewind(tMs: number, fields: { speech: number; byMs: number }): R[] {
+    return this.send(tMs, 'rewind', fields);
+  }
+
+  /** How far into the speech's audio the caller has heard, for an interrupt's `heardMs`. */
+  playoutPosition(tMs: number, fields: { speech: number; heardMs: number }): R[] {
+    return this.send(tMs, 'playout_position', fields);
+  }
+
   /** The VAD's raw state inside an utterance. Optional. */
   voice(tMs: number, fields: { voiced: boolean }): R[] {
     return this.send(tMs, 'voice', fields);

@@ -1,8 +1,18 @@
 export type * from './actions.js';
 export type { Command } from './commands.js';
 export { Engine, type EngineOptions, InterruptionStream } from './engine.js';
+export { Line, type LineFrame, type LineOptions } from './line.js';
 export type { LogCallback, LogRecord } from './log.js';
 export type { Encoding, Samples } from './native.js';
+export {
+  type Heard,
+  Playout,
+  type PlayoutFrame,
+  type PlayoutOptions,
+  type Say,
+  type Wire,
+  type Word,
+} from './playout.js';
 export { BargeinError, type ErrorCode } from './report.js';
 export { type Reply, Session, type SessionOptions } from './session.js';
 export type { Options, Settings } from './settings.js';

@@ -10,6 +10,7 @@ export type Encoding = 's16' | 'f32' | 'mulaw' | 'alaw';
 
 export type CallHandle<R = unknown> = { readonly kind: 'call'; readonly returns: R };
 export type LinkHandle = { readonly kind: 'link' };
+export type PlayoutHandle = { readonly kind: 'playout' };
 
 /** The functions of `native/`, which check every argument. */
 interface Native {
@@ -31,6 +32,14 @@ interface Native {
   nextDeadline(call: CallHandle): number | null;
   settings(call: CallHandle): Required<Settings>;
   logPath(call: CallHandle): string | null;
+  createLine(settings: Settings, options: object): CallHandle<Action>;
+  sendToLine(line: CallHandle, t: number, event: string, fields?: object): Action[];
+  hear(line: CallHandle, t: number, payload: Samples): Action[] | null;
+  play(line: CallHandle, t: number, frame: Buffer): Action[] | null;
+  lineFrameBytes(line: CallHandle, ms: number): number;
+  lineQueuedMs(line: CallHandle): number;
+  createPlayout(settings: Settings, options: object): PlayoutHandle;
+  callPlayout<T>(playout: PlayoutHandle, method: string, argument: unknown): T;
   createGateway(settings: Settings): LinkHandle;
   sendToGateway(link: LinkHandle, t: number, event: string, fields?: object): GatewayAction[];
   gatewayDeadline(link: LinkHandle): number | null;

@@ -25,6 +25,10 @@ export interface Settings {
   extraAcknowledgements?: readonly string[];
   stopWords?: readonly string[] | null;
   extraStopWords?: readonly string[];
+  fadeMs?: number;
+  rewindMs?: number;
+  duckDb?: number;
+  leadMs?: number;
   windowMs?: number;
   prefixMs?: number;
   intervalMs?: number;

@@ -64,6 +64,11 @@ pub fn whole<T: TryFrom<u64>>(name: &'static str, value: &Bound<PyAny>) -> PyRes
     number.ok_or_else(|| out_of_range(name, value))
 }
 
+/// The same, or `default` if it was left out.
+pub fn whole_or(name: &'static str, value: Option<&Bound<PyAny>>, default: u32) -> PyResult<u32> {
+    value.map_or(Ok(default), |value| whole(name, value))
+}
+
 #[cold]
 fn out_of_range(name: &'static str, value: &Bound<PyAny>) -> PyErr {
     let expected = "a whole number from 0 to its limit";
@@ -73,6 +78,10 @@ fn out_of_range(name: &'static str, value: &Bound<PyAny>) -> PyErr {
 /// A `str` can hold lone surrogates, which are not text.
 pub fn text<'a>(name: &'static str, value: &'a Bound<PyString>) -> PyResult<&'a str> {
     value.to_str().map_err(|_| exception(value.py(), &Error::InvalidText { name }))
+}
+
+pub fn text_or_empty<'a>(value: Option<&'a Bound<PyString>>) -> PyResult<&'a str> {
+    value.map_or(Ok(""), |value| text("text", value))
 }
 
 #[cold]

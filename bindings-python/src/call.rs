@@ -13,12 +13,12 @@ use crate::report::{conclude, exception};
 use crate::settings::{self, Keywords};
 use crate::{actions, audio};
 
-type Actions<'py> = PyResult<Bound<'py, PyList>>;
-type Int<'a, 'py> = &'a Bound<'py, PyAny>;
+pub type Actions<'py> = PyResult<Bound<'py, PyList>>;
+pub type Int<'a, 'py> = &'a Bound<'py, PyAny>;
 
-/// An engine, a session or a stream.
+/// An engine, a line, a session or a stream.
 #[pyclass(frozen, generic, subclass, weakref, module = "bargein._native")]
-pub struct EngineBase(bargein_host::Call);
+pub struct EngineBase(pub bargein_host::Call);
 
 impl EngineBase {
     #[inline]
@@ -83,7 +83,7 @@ impl EngineBase {
     ) -> Actions<'py> {
         let py = samples.py();
         let rate = whole("rate", rate)?;
-        let channels = channels.map_or(Ok(1), |channels| whole("channels", channels))?;
+        let channels = arguments::whole_or("channels", channels, 1)?;
         let buffer = audio::buffer(samples)?;
         let frame = audio::samples(&buffer, encoding, channels)
             .and_then(|samples| Frame::new(samples, rate, channels))

@@ -7,6 +7,8 @@ mod arguments;
 mod audio;
 mod call;
 mod gateway;
+mod line;
+mod playout;
 mod report;
 mod settings;
 
@@ -21,6 +23,10 @@ mod _native {
     use crate::call::EngineBase;
     #[pymodule_export]
     use crate::gateway::Gateway;
+    #[pymodule_export]
+    use crate::line::LineBase;
+    #[pymodule_export]
+    use crate::playout::{Heard, Playout, Progress};
 
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {

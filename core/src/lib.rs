@@ -66,7 +66,7 @@ mod transcripts;
 mod utterance;
 
 pub use crate::action::{Action, ActionBuffer, ActionKind, Actions, Verdict, VerdictKind};
-pub use crate::audio::{Encoding, Frame, Samples};
+pub use crate::audio::{Chunk, Encoding, Frame, Samples};
 pub use crate::engine::{Engine, SpeechStatus, UtteranceSpan};
 pub use crate::error::{Error, ErrorCode, Result};
 pub use crate::event::{Answer, Event, Transcript};

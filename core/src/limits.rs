@@ -20,6 +20,8 @@ pub const MAX_MESSAGE_BYTES: usize = 262_144;
 pub const MAX_WINDOW_SAMPLES: usize = 48_000;
 /// The longest audio frame, in milliseconds.
 pub const MAX_FRAME_MS: usize = 600_000;
+/// The most channels in a chunk of the agent's audio.
+pub const MAX_CHANNELS: usize = 256;
 /// The most audio that waits in a playout, in milliseconds.
 pub const MAX_QUEUED_MS: usize = 900_000;
 /// The most speeches in a playout.

@@ -1,5 +1,7 @@
 //! Actions as flat structs, in a list that the caller owns.
 
+use std::ffi::c_char;
+
 use bargein::{ActionBuffer, ActionKind, Result};
 
 use crate::boundary::{Status, create, destroy, infallible, status};
@@ -29,6 +31,12 @@ pub const BARGEIN_ACTION_RELEASE: ActionType = 6;
 pub const BARGEIN_ACTION_DROP: ActionType = 7;
 /// The built-in classifier took over from the external one, or handed back.
 pub const BARGEIN_ACTION_FALLBACK: ActionType = 8;
+/// Make the agent "duck_db" quieter, or bring it back.
+pub const BARGEIN_ACTION_DUCK: ActionType = 9;
+/// From a line: all of the speech has been played.
+pub const BARGEIN_ACTION_PLAYED: ActionType = 10;
+/// From a line with no STT: the caller has taken a turn and finished it.
+pub const BARGEIN_ACTION_TURN: ActionType = 11;
 
 /// Something for the host to do or to note. Fields that are not for its type are zero.
 #[repr(C)]
@@ -40,7 +48,7 @@ pub struct Action {
     pub reason: Reason,
     /// When it was decided. For a deadline that is the deadline's time, however late the host came.
     pub t_ms: f64,
-    /// Pause, resume, interrupt: the speech that it is about.
+    /// Pause, resume, interrupt, duck, played: the speech that it is about.
     pub speech: u64,
     /// Interrupt: how much of the speech the caller heard.
     pub heard_ms: f64,
@@ -60,9 +68,9 @@ pub struct Action {
     pub audio: *const i16,
     /// Classify: the number of samples in `audio`.
     pub audio_len: usize,
-    /// Verdict: when the overlap began.
+    /// Verdict: when the overlap began. Turn: when it began.
     pub start_ms: f64,
-    /// Verdict: when the caller stopped, or `t_ms` if they had not.
+    /// Verdict, turn: when the caller stopped, or `t_ms` if they had not.
     pub end_ms: f64,
     /// Verdict: how many classify actions it took.
     pub requests: u32,
@@ -80,6 +88,16 @@ pub struct Action {
     pub probabilities_len: usize,
     /// The utterance that it is about, counting from 1, or 0 for none.
     pub utterance: u64,
+    /// Duck: whether the agent is to be quieter.
+    pub ducked: bool,
+    /// Interrupt, from a line: the words that the caller heard, with no zero byte after them.
+    pub heard_text: *const c_char,
+    /// Interrupt: the number of bytes in `heard_text`.
+    pub heard_text_size: usize,
+    /// Turn: all of its audio, in the wire's format. It need not be aligned.
+    pub data: *const u8,
+    /// Turn: the number of bytes in `data`.
+    pub data_size: usize,
 }
 
 impl From<bargein::Action<'_>> for Action {
@@ -96,8 +114,16 @@ impl From<bargein::Action<'_>> for Action {
             ActionKind::Resume { speech, audible, .. } => {
                 Self { speech, audible, ..base(BARGEIN_ACTION_RESUME) }
             }
-            ActionKind::Interrupt { speech, heard_ms, .. } => {
-                Self { speech, heard_ms, ..base(BARGEIN_ACTION_INTERRUPT) }
+            ActionKind::Interrupt { speech, heard_ms, heard_text, .. } => {
+                let text = heard_text.unwrap_or_default().as_bytes();
+                let (heard_text, heard_text_size) = (start(text).cast(), text.len());
+                Self {
+                    speech,
+                    heard_ms,
+                    heard_text,
+                    heard_text_size,
+                    ..base(BARGEIN_ACTION_INTERRUPT)
+                }
             }
             ActionKind::Classify { request, overlap, audio, .. } => Self {
                 request,
@@ -126,6 +152,17 @@ impl From<bargein::Action<'_>> for Action {
             }
             ActionKind::Drop { transcript, .. } => Self { transcript, ..base(BARGEIN_ACTION_DROP) },
             ActionKind::Fallback { active, .. } => Self { active, ..base(BARGEIN_ACTION_FALLBACK) },
+            ActionKind::Duck { speech, ducked, .. } => {
+                Self { speech, ducked, ..base(BARGEIN_ACTION_DUCK) }
+            }
+            ActionKind::Played { speech, .. } => Self { speech, ..base(BARGEIN_ACTION_PLAYED) },
+            ActionKind::Turn { start_ms, end_ms, audio, .. } => Self {
+                start_ms,
+                end_ms,
+                data: start(audio),
+                data_size: audio.len(),
+                ..base(BARGEIN_ACTION_TURN)
+            },
             _ => base(0),
         }
     }

@@ -45,6 +45,8 @@ pub const BARGEIN_COMMAND_SEND_TEXT: CommandType = 14;
 pub const BARGEIN_COMMAND_SEND_BINARY: CommandType = 15;
 /// Close the socket, or give up opening it.
 pub const BARGEIN_COMMAND_DISCONNECT: CommandType = 16;
+/// Make the agent "duck_db" quieter, or bring it back.
+pub const BARGEIN_COMMAND_DUCK_OUTPUT: CommandType = 17;
 
 /// Something for a session's host to do now. Fields that are not for its type are zero.
 #[repr(C)]
@@ -74,6 +76,8 @@ pub struct Command {
     pub data: *const u8,
     /// The number of samples in `audio`, or of bytes in `text` or `data`.
     pub len: usize,
+    /// Duck output: whether the agent is to be quieter.
+    pub ducked: bool,
 }
 
 impl From<Row<'_>> for Command {
@@ -82,6 +86,7 @@ impl From<Row<'_>> for Command {
         match command {
             Row::PauseOutput => base(BARGEIN_COMMAND_PAUSE_OUTPUT),
             Row::ResumeOutput => base(BARGEIN_COMMAND_RESUME_OUTPUT),
+            Row::DuckOutput { ducked } => Self { ducked, ..base(BARGEIN_COMMAND_DUCK_OUTPUT) },
             Row::ShowState { speech, speaking } => {
                 Self { speech, speaking, ..base(BARGEIN_COMMAND_SHOW_STATE) }
             }

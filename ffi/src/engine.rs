@@ -166,6 +166,30 @@ pub extern "C" fn bargein_engine_expect_answer(
     send(call(engine), t_ms, actions, || Ok(Event::ExpectAnswer { speech }))
 }
 
+/// The speech went back by this much at a resume, and says it again.
+#[unsafe(no_mangle)]
+pub extern "C" fn bargein_engine_rewind(
+    engine: Option<&Engine>,
+    t_ms: f64,
+    speech: u64,
+    by_ms: f64,
+    actions: Option<&mut Actions>,
+) -> Status {
+    send(call(engine), t_ms, actions, || Ok(Event::Rewind { speech, by_ms }))
+}
+
+/// How far into the speech's audio the caller has heard. The latest one is an interrupt's `heard_ms`.
+#[unsafe(no_mangle)]
+pub extern "C" fn bargein_engine_playout_position(
+    engine: Option<&Engine>,
+    t_ms: f64,
+    speech: u64,
+    heard_ms: f64,
+    actions: Option<&mut Actions>,
+) -> Status {
+    send(call(engine), t_ms, actions, || Ok(Event::PlayoutPosition { speech, heard_ms }))
+}
+
 /// An utterance began, `ago_ms` before now.
 #[unsafe(no_mangle)]
 pub extern "C" fn bargein_engine_user_start(

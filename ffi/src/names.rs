@@ -47,6 +47,9 @@ pub extern "C" fn bargein_action_type_name(action_type: ActionType) -> *const c_
         BARGEIN_ACTION_RELEASE => c"release",
         BARGEIN_ACTION_DROP => c"drop",
         BARGEIN_ACTION_FALLBACK => c"fallback",
+        BARGEIN_ACTION_DUCK => c"duck",
+        BARGEIN_ACTION_PLAYED => c"played",
+        BARGEIN_ACTION_TURN => c"turn",
         _ => UNKNOWN,
     };
     name.as_ptr()

@@ -2,25 +2,27 @@ use std::path::PathBuf;
 
 use bargein::session::{Input, Session};
 use bargein::{
-    ActionBuffer, Engine, Error, Event, InterruptionStream, Result, SettingValue, Settings,
+    ActionBuffer, Encoding, Engine, Error, Event, InterruptionStream, Line, LineInput, Result,
+    SettingValue, Settings, VadSource,
 };
 
 use crate::session_log::SessionLog;
 use crate::{Lock, Recorder, Recording, changed, guard};
 
-/// An engine, a session or a bare stream that any thread may use.
+/// An engine, a line, a session or a bare stream that any thread may use.
 ///
 /// Actions are copied out, so the lock is never held while the host's code runs.
 #[derive(Debug)]
 pub struct Call {
     decider: Lock<Decider>,
-    /// An engine's. A session's can change.
+    /// An engine's or a line's. A session's can change.
     log_path: Option<PathBuf>,
 }
 
 #[derive(Debug)]
 enum Decider {
     Engine(Box<Engine>, Option<Box<Recorder>>),
+    Line(Box<Line>, Option<Box<Recorder>>),
     Session(Box<Session>, Box<SessionLog>),
     Stream(Box<InterruptionStream>),
 }
@@ -30,13 +32,24 @@ impl Call {
     pub fn engine(settings: Settings, recording: Option<Recording>) -> Result<Self> {
         guard(|| {
             let engine = Box::new(Engine::new(settings)?);
-            let recorder = recording
-                .map(|to| {
-                    Recorder::create(to.folder, engine.settings(), to.with_audio).map(Box::new)
-                })
-                .transpose()?;
-            let log_path = recorder.as_ref().map(|recorder| recorder.path().to_owned());
+            let (recorder, log_path) = start_log(recording, engine.settings())?;
             Ok(Self { decider: Lock::new(Decider::Engine(engine, recorder)), log_path })
+        })
+    }
+
+    /// A call carried by a [`Line`]. Its `vad` is `builtin` unless the changes say otherwise.
+    pub fn line(
+        rate: u32,
+        encoding: Encoding,
+        changes: Vec<(String, SettingValue)>,
+        recording: Option<Recording>,
+    ) -> Result<Self> {
+        guard(|| {
+            let mut settings = Settings::default();
+            settings.vad = VadSource::Builtin;
+            let line = Box::new(Line::new(rate, encoding, changed(settings, changes)?)?);
+            let (recorder, log_path) = start_log(recording, line.settings())?;
+            Ok(Self { decider: Lock::new(Decider::Line(line, recorder)), log_path })
         })
     }
 
@@ -74,6 +87,20 @@ impl Call {
         })
     }
 
+    /// Takes what only a line takes, and on success replaces the contents of `actions`.
+    #[inline]
+    pub fn handle_line(&self, t: f64, input: LineInput, actions: &mut ActionBuffer) -> Result<()> {
+        guard(|| self.decider.lock()?.handle_line(t, input, actions))
+    }
+
+    /// What `read` makes of the line. It runs under the lock, so it must not run the host's code.
+    pub fn read_line<T>(&self, read: impl FnOnce(&Line) -> Result<T>) -> Result<T> {
+        guard(|| match &*self.decider.lock()? {
+            Decider::Line(line, _) => read(line),
+            _ => Err(not_a_line()),
+        })
+    }
+
     /// Changes some settings and keeps the rest, as one step.
     pub fn configure(
         &self,
@@ -92,6 +119,7 @@ impl Call {
     pub fn next_deadline(&self) -> Option<f64> {
         match &*self.decider.lock().ok()? {
             Decider::Engine(engine, _) => engine.next_deadline(),
+            Decider::Line(line, _) => line.next_deadline(),
             Decider::Session(session, _) => session.next_deadline(),
             Decider::Stream(stream) => stream.next_deadline(),
         }
@@ -112,7 +140,7 @@ impl Call {
 
     fn finish_log(&self) -> Result<()> {
         let recorder = match &mut *self.decider.lock()? {
-            Decider::Engine(_, recorder) => recorder.take(),
+            Decider::Engine(_, recorder) | Decider::Line(_, recorder) => recorder.take(),
             Decider::Session(_, log) => log.recorder.take(),
             Decider::Stream(_) => None,
         };
@@ -133,6 +161,9 @@ impl Decider {
             (_, Input::Session(event)) => {
                 return Err(Error::invalid_argument("the event", "an engine's", event.name()));
             }
+            (line @ Self::Line(..), Input::Engine(event)) => {
+                return line.handle_line(t, LineInput::Event(event), actions);
+            }
             (Self::Engine(engine, None), Input::Engine(event)) => engine.handle(t, event)?,
             (Self::Engine(engine, Some(recorder)), Input::Engine(event)) => {
                 engine.handle_observed(t, event, |t, event| recorder.record(t, event))?
@@ -142,11 +173,37 @@ impl Decider {
         Ok(())
     }
 
+    #[inline]
+    fn handle_line(&mut self, t: f64, input: LineInput, actions: &mut ActionBuffer) -> Result<()> {
+        match self {
+            Self::Line(line, None) => line.handle(t, input, actions),
+            Self::Line(line, Some(recorder)) => {
+                line.handle_observed(t, input, actions, &mut |t, event| recorder.record(t, event))
+            }
+            _ => Err(not_a_line()),
+        }
+    }
+
     fn settings(&self) -> &Settings {
         match self {
             Self::Engine(engine, _) => engine.settings(),
+            Self::Line(line, _) => line.settings(),
             Self::Session(session, _) => session.settings(),
             Self::Stream(stream) => stream.settings(),
         }
     }
+}
+
+fn start_log(
+    recording: Option<Recording>,
+    settings: &Settings,
+) -> Result<(Option<Box<Recorder>>, Option<PathBuf>)> {
+    let Some(Recording { folder, with_audio }) = recording else { return Ok((None, None)) };
+    let recorder = Recorder::create(folder, settings, with_audio)?;
+    let path = recorder.path().to_owned();
+    Ok((Some(Box::new(recorder)), Some(path)))
+}
+
+fn not_a_line() -> Error {
+    Error::invalid_argument("the handle", "a line's", "another kind")
 }

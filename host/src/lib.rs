@@ -5,6 +5,7 @@ mod call;
 mod link;
 mod lock;
 pub mod logs;
+mod player;
 mod process;
 mod record;
 mod session_log;
@@ -16,6 +17,7 @@ use bargein::{Error, Result, SettingValue, Settings};
 pub use crate::call::Call;
 pub use crate::link::{Command, Link};
 pub use crate::lock::Lock;
+pub use crate::player::{Heard, Player};
 pub use crate::record::{Recorder, Recording, flush_logs};
 
 /// Runs `work`, and turns a panic into [`Error::Internal`].

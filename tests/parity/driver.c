@@ -120,6 +120,9 @@ static void write_actions(void) {
         case BARGEIN_ACTION_DROP:
             fprintf(out, ",\"transcript\":%" PRIu64, a->transcript);
             break;
+        case BARGEIN_ACTION_DUCK:
+            fprintf(out, ",\"speech\":%" PRIu64 ",\"ducked\":%s", a->speech, a->ducked ? "true" : "false");
+            break;
         case BARGEIN_ACTION_FALLBACK:
             fprintf(out, ",\"active\":%s", a->active ? "true" : "false");
             break;
@@ -193,6 +196,8 @@ static bargein_status send_event(double t) {
     }
     if (is("agent_text")) return bargein_engine_agent_text(engine, t, speech, text, strlen(text), actions);
     if (is("expect_answer")) return bargein_engine_expect_answer(engine, t, speech, actions);
+    if (is("rewind")) return bargein_engine_rewind(engine, t, speech, number("by_ms"), actions);
+    if (is("playout_position")) return bargein_engine_playout_position(engine, t, speech, number("heard_ms"), actions);
     if (is("keypad")) return bargein_engine_keypad(engine, t, unquote(field("key")), actions);
     if (is("voice")) return bargein_engine_voice(engine, t, flag("voiced") == BARGEIN_YES, actions);
     if (is("turn_pending")) return bargein_engine_turn_pending(engine, t, actions);

@@ -39,8 +39,7 @@ for scenario in map(Path, sys.argv[1:]):
     ):
         for action in play(scenario):
             fields = {"type": action.type, **dataclasses.asdict(action)}
-            if action.utterance is None:
-                del fields["utterance"]
+            fields = {name: value for name, value in fields.items() if value is not None}
             if "audio" in fields:
                 fields["samples"] = windows.write(fields.pop("audio")) // 2
             print(json.dumps(fields), file=actions)

@@ -2,18 +2,22 @@
 
 from bargein._engine import Engine, InterruptionStream
 from bargein._errors import Error, ErrorCode, InputError
-from bargein._native import __version__
+from bargein._line import Line
+from bargein._native import Heard, Playout, Progress, __version__
 from bargein._session import Session
 from bargein._settings import Settings
 from bargein.actions import (
     Action,
     Classify,
     Drop,
+    Duck,
     Fallback,
     Interrupt,
     Pause,
+    Played,
     Release,
     Resume,
+    Turn,
     Verdict,
 )
 
@@ -21,18 +25,25 @@ __all__ = [
     "Action",
     "Classify",
     "Drop",
+    "Duck",
     "Engine",
     "Error",
     "ErrorCode",
     "Fallback",
+    "Heard",
     "InputError",
     "Interrupt",
     "InterruptionStream",
+    "Line",
     "Pause",
+    "Played",
+    "Playout",
+    "Progress",
     "Release",
     "Resume",
     "Session",
     "Settings",
+    "Turn",
     "Verdict",
     "__version__",
 ]

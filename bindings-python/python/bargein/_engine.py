@@ -18,30 +18,10 @@ R = TypeVar("R")
 """What an event returns a list of."""
 
 
-class StreamEvents(EngineBase[R]):
+class CommonEvents(EngineBase[R]):
     """Each event takes the time, in milliseconds on a monotonic clock, and returns its actions."""
 
     __slots__ = ()
-
-    def step_start(self, t_ms: float, speech: int, interruptible: bool | None = None) -> list[R]:
-        """A step is being prepared; nothing of it is audible yet."""
-        return self._send("step_start", t_ms, speech, interruptible)
-
-    def playout_start(self, t_ms: float, speech: int, interruptible: bool | None = None) -> list[R]:
-        """The caller hears the agent. It lifts no pause."""
-        return self._send("playout_start", t_ms, speech, interruptible)
-
-    def playout_end(self, t_ms: float, speech: int) -> list[R]:
-        """This stretch of sound is over. Not sent for a pause."""
-        return self._send("playout_end", t_ms, speech)
-
-    def step_end(self, t_ms: float, speech: int) -> list[R]:
-        """Nothing more of this step will play. Another step may follow."""
-        return self._send("step_end", t_ms, speech)
-
-    def speech_end(self, t_ms: float, speech: int) -> list[R]:
-        """The turn is over, however it ended."""
-        return self._send("speech_end", t_ms, speech)
 
     def user_start(self, t_ms: float, ago_ms: float = 0) -> list[R]:
         """An utterance began, that long ago."""
@@ -77,18 +57,40 @@ class StreamEvents(EngineBase[R]):
         return self._send("close", t_ms)
 
 
-class EngineEvents(StreamEvents[R]):
-    """The events that an engine takes beyond a stream's."""
+class StreamEvents(CommonEvents[R]):
+    """The course of a speech, which a line works out for itself."""
+
+    __slots__ = ()
+
+    def step_start(self, t_ms: float, speech: int, interruptible: bool | None = None) -> list[R]:
+        """A step is being prepared; nothing of it is audible yet."""
+        return self._send("step_start", t_ms, speech, interruptible)
+
+    def playout_start(self, t_ms: float, speech: int, interruptible: bool | None = None) -> list[R]:
+        """The caller hears the agent. It lifts no pause."""
+        return self._send("playout_start", t_ms, speech, interruptible)
+
+    def playout_end(self, t_ms: float, speech: int) -> list[R]:
+        """This stretch of sound is over. Not sent for a pause."""
+        return self._send("playout_end", t_ms, speech)
+
+    def step_end(self, t_ms: float, speech: int) -> list[R]:
+        """Nothing more of this step will play. Another step may follow."""
+        return self._send("step_end", t_ms, speech)
+
+    def speech_end(self, t_ms: float, speech: int) -> list[R]:
+        """The turn is over, however it ended."""
+        return self._send("speech_end", t_ms, speech)
+
+
+class TurnEvents(CommonEvents[R]):
+    """The events that an engine and a line take, and a stream does not."""
 
     __slots__ = ()
 
     def set_interruptible(self, t_ms: float, speech: int, interruptible: bool) -> list[R]:
         """The speech may, or may no longer, be interrupted."""
         return self._send("set_interruptible", t_ms, speech, interruptible)
-
-    def agent_text(self, t_ms: float, speech: int, text: str) -> list[R]:
-        """More of what the agent is saying, for the echo guard."""
-        return self._send("agent_text", t_ms, speech, text)
 
     def expect_answer(self, t_ms: float, speech: int) -> list[R]:
         """The agent has asked something. Until the speech ends, an acknowledgement is an answer."""
@@ -134,6 +136,24 @@ class EngineEvents(StreamEvents[R]):
     def log_path(self) -> Path | None:
         """The call log, if the call is recorded."""
         return self._log_path()
+
+
+class EngineEvents(StreamEvents[R], TurnEvents[R]):
+    """All of an engine's events."""
+
+    __slots__ = ()
+
+    def agent_text(self, t_ms: float, speech: int, text: str) -> list[R]:
+        """More of what the agent is saying, for the echo guard."""
+        return self._send("agent_text", t_ms, speech, text)
+
+    def rewind(self, t_ms: float, speech: int, by_ms: float) -> list[R]:
+        """The speech went back by this much at a resume, and says it again."""
+        return self._send("rewind", t_ms, speech, by_ms)
+
+    def playout_position(self, t_ms: float, speech: int, heard_ms: float) -> list[R]:
+        """How far into the speech's audio the caller has heard, for an interrupt's `heard_ms`."""
+        return self._send("playout_position", t_ms, speech, heard_ms)
 
 
 @final

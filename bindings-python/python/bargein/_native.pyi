@@ -1,16 +1,18 @@
 from os import PathLike
 from pathlib import Path
-from typing import Any, Generic, Literal, Protocol, TypeVar, final
+from typing import Any, Generic, Literal, Protocol, TypeAlias, TypeVar, final
 
 from typing_extensions import Buffer, Self, Unpack, disjoint_base
 
 from bargein._settings import Settings
+from bargein.actions import Action
 from bargein.gateway import GatewayAction
 
-__all__ = ["EngineBase", "Gateway", "__version__"]
+__all__ = ["EngineBase", "Gateway", "Heard", "LineBase", "Playout", "Progress", "__version__"]
 __version__: str
 
 _R = TypeVar("_R")
+_Encoding: TypeAlias = Literal["s16", "f32", "mulaw", "alaw"]
 
 class _Array(Protocol):
     """A NumPy array, whose own stubs make it a `Buffer` only from Python 3.12."""
@@ -40,7 +42,7 @@ class EngineBase(Generic[_R]):
         rate: int,
         channels: int = 1,
         *,
-        encoding: Literal["s16", "f32", "mulaw", "alaw"] | None = None,
+        encoding: _Encoding | None = None,
     ) -> list[_R]:
         """The caller's audio, interleaved, from any contiguous buffer.
 
@@ -59,6 +61,141 @@ class EngineBase(Generic[_R]):
     @property
     def settings(self) -> Settings:
         """A copy of the settings in force."""
+
+@disjoint_base
+class LineBase(EngineBase[Action]):
+    def __new__(
+        cls,
+        rate: int,
+        encoding: _Encoding,
+        settings: Settings,
+        record: str | PathLike[str] | None,
+        record_audio: bool,
+    ) -> Self: ...
+    def say(
+        self,
+        t_ms: float,
+        speech: int,
+        audio: Buffer | _Array | None = None,
+        rate: int | None = None,
+        text: str | None = None,
+        *,
+        encoding: _Encoding | None = None,
+        channels: int = 1,
+    ) -> list[Action]:
+        """Queues more of a speech, as `Playout.say` does."""
+
+    def word(self, t_ms: float, speech: int, text: str, start_ms: float) -> list[Action]:
+        """A word starts `start_ms` into the speech's audio, for a TTS that gives word times."""
+
+    def finish(self, t_ms: float, speech: int) -> list[Action]:
+        """No more of this speech is coming."""
+
+    def clear(self, t_ms: float) -> list[Action]:
+        """Stops the agent, and discards all that is queued."""
+
+    def hear(self, t_ms: float, payload: Buffer | _Array) -> list[Action]:
+        """The caller's audio up to now, in the wire's format."""
+
+    def play(self, t_ms: float, ms: float = 20) -> tuple[bytes, list[Action]]:
+        """The audio to send now, in the wire's format. It is always `ms` long, silence included."""
+
+    @property
+    def queued_ms(self) -> float:
+        """How much of the agent's audio waits to be played."""
+
+@final
+class Progress:
+    """What one frame from `Playout.play` held."""
+
+    @property
+    def samples(self) -> int:
+        """How many samples at its start are sound, a fade-out included. The rest is silence."""
+
+    @property
+    def speech(self) -> int | None:
+        """The speech that went on in it, if any did."""
+
+    @property
+    def finished(self) -> int | None:
+        """The speech that has now been played to its end."""
+
+@final
+class Heard:
+    """How much of a speech has reached the caller's ear."""
+
+    @property
+    def speech(self) -> int: ...
+    @property
+    def ms(self) -> float:
+        """A place in its audio. What a resume says again does not count twice."""
+
+    @property
+    def text(self) -> str:
+        """The whole words before that place."""
+
+@final
+class Playout:
+    """Takes speech as fast as a TTS makes it, and gives out mono frames at the pace of the wire.
+
+    It has no clock: each `play` is the time passing. Speeches are numbered in rising order and play
+    one after another. It follows the settings `fade_ms`, `rewind_ms`, `duck_db` and `lead_ms`.
+    """
+
+    def __new__(
+        cls, rate: int, encoding: _Encoding = "s16", **settings: Unpack[Settings]
+    ) -> Self: ...
+    def say(
+        self,
+        speech: int,
+        audio: Buffer | _Array | None = None,
+        rate: int | None = None,
+        text: str | None = None,
+        *,
+        encoding: _Encoding | None = None,
+        channels: int = 1,
+    ) -> None:
+        """Queues more of a speech, with that audio's own text. Either may be left out.
+
+        Bytes are `s16` unless `encoding` is given, and may end inside a sample. With no `rate`,
+        they are at the wire's. A new speech finishes those before it, and more of one that has been
+        cut is ignored.
+        """
+
+    def word(self, speech: int, text: str, start_ms: float) -> None:
+        """A word starts `start_ms` into the speech's audio, for a TTS that gives word times."""
+
+    def finish(self, speech: int) -> None:
+        """No more of this speech is coming."""
+
+    def pause(self) -> None:
+        """Fades out, and keeps the rest."""
+
+    def resume(self) -> float:
+        """Plays on from the start of the broken word. Returns how many ms back that is."""
+
+    def cut(self) -> Heard | None:
+        """Fades out, discards every speech and lifts any pause. Returns what had been heard."""
+
+    def duck(self, ducked: bool) -> None:
+        """Makes the agent `duck_db` quieter, or brings it back."""
+
+    def play(self, ms: float = 20) -> tuple[bytes, Progress]:
+        """The audio to send now. It is always `ms` long, silence included."""
+
+    def configure(self, **settings: Unpack[Settings]) -> None:
+        """Changes these settings and keeps the rest."""
+
+    @property
+    def heard(self) -> Heard | None:
+        """What the caller has heard of the speech that is playing, if there is one."""
+
+    @property
+    def queued_ms(self) -> float:
+        """How much audio waits to be played."""
+
+    @property
+    def is_paused(self) -> bool: ...
 
 @final
 class Gateway:

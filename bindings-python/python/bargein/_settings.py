@@ -28,6 +28,10 @@ class Settings(TypedDict, total=False):
     extra_acknowledgements: Collection[str]
     stop_words: Collection[str] | None
     extra_stop_words: Collection[str]
+    fade_ms: float
+    rewind_ms: float
+    duck_db: float
+    lead_ms: float
     window_ms: float
     prefix_ms: float
     interval_ms: float

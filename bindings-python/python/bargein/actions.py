@@ -42,6 +42,8 @@ class Interrupt(_Decision):
     type: ClassVar[Literal["interrupt"]] = "interrupt"
     speech: int
     heard_ms: float
+    heard_text: str | None = None
+    """From a `Line`: the whole words in `heard_ms` of the speech."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +100,46 @@ class Fallback(_Decision):
     active: bool
 
 
-Action = Pause | Resume | Interrupt | Classify | Verdict | Release | Drop | Fallback
+@dataclass(frozen=True, slots=True)
+class Duck(_Decision):
+    """Make the agent `duck_db` quieter, or bring it back."""
+
+    type: ClassVar[Literal["duck"]] = "duck"
+    speech: int
+    ducked: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Played(_Decision):
+    """From a `Line`: all of the speech has been played."""
+
+    type: ClassVar[Literal["played"]] = "played"
+    speech: int
+
+
+@dataclass(frozen=True, slots=True)
+class Turn(_Decision):
+    """From a `Line` with no STT: the caller has taken a turn and finished it."""
+
+    type: ClassVar[Literal["turn"]] = "turn"
+    start_ms: float
+    end_ms: float
+    audio: bytes = field(repr=False)
+    """All of it, in the wire's format."""
+
+
+Action = (
+    Pause
+    | Resume
+    | Interrupt
+    | Classify
+    | Verdict
+    | Release
+    | Drop
+    | Fallback
+    | Duck
+    | Played
+    | Turn
+)
 
 _BY_TYPE = {action.type: action for action in get_args(Action)}

@@ -29,6 +29,14 @@ class ResumeOutput:
 
 
 @dataclass(frozen=True, slots=True)
+class DuckOutput:
+    """Make the agent `duck_db` quieter, or bring it back."""
+
+    type: ClassVar[Literal["duck_output"]] = "duck_output"
+    ducked: bool
+
+
+@dataclass(frozen=True, slots=True)
 class ShowState:
     """Show the agent as speaking, or as listening because it is paused."""
 
@@ -116,6 +124,7 @@ class Ask:
 Command = (
     PauseOutput
     | ResumeOutput
+    | DuckOutput
     | ShowState
     | Cut
     | Deliver

@@ -1,6 +1,7 @@
 //! Mono s16 to any encoding.
 
 use super::Encoding;
+use crate::{Error, Result};
 
 impl Encoding {
     /// The bytes in one sample.
@@ -12,8 +13,19 @@ impl Encoding {
         }
     }
 
-    /// Writes the samples to `bytes`, which need not be aligned.
-    pub(crate) fn encode(self, samples: &[i16], bytes: &mut [u8]) {
+    /// How many samples this many bytes hold, which must be a whole number.
+    pub fn samples_in(self, len: usize) -> Result<usize> {
+        let width = self.width();
+        if len.is_multiple_of(width) {
+            return Ok(len / width);
+        }
+        let cause =
+            format!("a length of {len} bytes is not a whole number of {width}-byte samples");
+        Err(Error::InvalidAudio { cause })
+    }
+
+    /// Writes as many of the samples as fit to `bytes`, which need not be aligned.
+    pub fn encode(self, samples: &[i16], bytes: &mut [u8]) {
         fn each<const N: usize>(samples: &[i16], bytes: &mut [u8], code: impl Fn(i16) -> [u8; N]) {
             for (place, &sample) in bytes.as_chunks_mut().0.iter_mut().zip(samples) {
                 *place = code(sample);

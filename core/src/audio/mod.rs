@@ -2,6 +2,7 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod chunk;
 mod converter;
 mod encode;
 mod filter;
@@ -16,6 +17,8 @@ mod vad;
 #[cfg(feature = "vad")]
 mod voicing;
 
+pub use self::chunk::Chunk;
+pub(crate) use self::chunk::Splicer;
 pub(crate) use self::converter::Converter;
 pub(crate) use self::filter::PAIR_RATE;
 pub use self::frame::{Encoding, Frame, Samples};

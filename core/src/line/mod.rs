@@ -3,10 +3,11 @@
 mod caller_audio;
 
 use self::caller_audio::CallerAudio;
-use crate::limits::{MAX_FRAME_MS, MAX_QUEUED_SPEECHES, MAX_TEXT_BYTES, check_size, check_time};
+use crate::audio::Splicer;
+use crate::limits::{MAX_QUEUED_SPEECHES, MAX_TEXT_BYTES, check_size, check_time};
 use crate::{
-    Action, ActionBuffer, ActionKind, Encoding, Engine, Error, Event, Frame, Playout, Reason,
-    Result, Samples, Settings,
+    Action, ActionBuffer, ActionKind, Chunk, Encoding, Engine, Error, Event, Frame, Playout,
+    Reason, Result, Samples, Settings,
 };
 
 /// Something that a [`Line`] is told.
@@ -16,6 +17,8 @@ use crate::{
 pub enum LineInput<'a> {
     /// More of a speech, as [`Playout::say`] takes it.
     Say { speech: u64, audio: Frame<'a>, text: &'a str },
+    /// The same, as [`Playout::say_bytes`] takes it.
+    SayBytes { speech: u64, audio: Chunk<'a>, text: &'a str },
     /// A word's place in a speech, as [`Playout::word`] takes it.
     Word { speech: u64, text: &'a str, start_ms: f64 },
     /// No more of this speech is coming.
@@ -62,6 +65,8 @@ pub struct Line {
     /// Events about speeches that are still waiting in the queue.
     deferred: Vec<(u64, Event<'static>)>,
     caller_audio: CallerAudio,
+    /// Aligns the caller's audio.
+    splicer: Splicer,
     frame: Vec<i16>,
     is_closed: bool,
 }
@@ -94,6 +99,7 @@ impl Line {
             current: None,
             deferred: Vec::new(),
             caller_audio: CallerAudio::new(rate, encoding.width()),
+            splicer: Splicer::default(),
             frame: Vec::new(),
             is_closed: false,
         })
@@ -121,6 +127,9 @@ impl Line {
             LineInput::Play(frame) => self.play(t, frame, io)?,
             _ if self.is_closed => {}
             LineInput::Say { speech, audio, text } => self.playout.say(speech, &audio, text)?,
+            LineInput::SayBytes { speech, audio, text } => {
+                self.playout.say_bytes(speech, audio, text)?
+            }
             LineInput::Word { speech, text, start_ms } => {
                 self.playout.word(speech, text, start_ms)?
             }
@@ -138,9 +147,17 @@ impl Line {
 
     /// The size of a frame that lasts `ms`, to the nearest sample.
     pub fn frame_bytes(&self, ms: f64) -> Result<usize> {
-        check_time("ms", ms)?;
-        check_size("the audio frame", ms.ceil() as usize, "ms", MAX_FRAME_MS)?;
-        Ok(self.playout.samples_in(ms) * self.encoding.width())
+        Ok(self.playout.frame_len(ms)? * self.encoding.width())
+    }
+
+    /// The wire's sample rate and encoding.
+    pub fn format(&self) -> (u32, Encoding) {
+        (self.rate, self.encoding)
+    }
+
+    /// When to send [`Event::Tick`], for a host that is not playing frames.
+    pub fn next_deadline(&self) -> Option<f64> {
+        self.engine.next_deadline()
     }
 
     /// How much of the agent's audio waits to be played.
@@ -154,26 +171,25 @@ impl Line {
     }
 
     fn hear(&mut self, t: f64, payload: &[u8], io: &mut Io) -> Result<()> {
-        let frame = Frame::new(Samples::from_bytes(payload, self.encoding)?, self.rate, 1)?;
+        self.encoding.samples_in(payload.len())?;
+        let chunk = Chunk::new(payload, self.encoding, self.rate, 1)?;
         if !self.settings().has_stt {
             self.caller_audio.push(payload);
         }
-        self.send(t, Event::PushAudio(frame), io)
+        let mut splicer = std::mem::take(&mut self.splicer);
+        let outcome = splicer.splice(0, chunk, |&frame| self.send(t, Event::PushAudio(frame), io));
+        self.splicer = splicer;
+        outcome
     }
 
     fn play(&mut self, t: f64, bytes: &mut [u8], io: &mut Io) -> Result<()> {
-        let (len, width) = (bytes.len(), self.encoding.width());
-        if !len.is_multiple_of(width) {
-            let cause =
-                format!("a length of {len} bytes is not a whole number of {width}-byte samples");
-            return Err(Error::InvalidAudio { cause });
-        }
-        Frame::new(Samples::Silence(len / width), self.rate, 1)?;
+        let len = self.encoding.samples_in(bytes.len())?;
+        Frame::new(Samples::Silence(len), self.rate, 1)?;
         if self.engine.next_deadline().is_some_and(|deadline| deadline <= t) {
             self.send(t, Event::Tick, io)?;
         }
         let mut frame = std::mem::take(&mut self.frame);
-        frame.resize(len / width, 0);
+        frame.resize(len, 0);
         let played = self.playout.play(&mut frame);
         self.encoding.encode(&frame, bytes);
 

@@ -6,12 +6,12 @@ mod track;
 use std::collections::VecDeque;
 
 use self::track::Track;
-use crate::audio::Converter;
+use crate::audio::{Converter, Splicer};
 use crate::limits::{
-    MAX_QUEUED_MS, MAX_QUEUED_SPEECHES, MAX_SPEECH_TEXT_BYTES, MAX_TEXT_BYTES, check_id,
-    check_size, check_time,
+    MAX_FRAME_MS, MAX_QUEUED_MS, MAX_QUEUED_SPEECHES, MAX_SPEECH_TEXT_BYTES, MAX_TEXT_BYTES,
+    check_id, check_size, check_time,
 };
-use crate::{Error, Frame, Result, Samples, Settings};
+use crate::{Chunk, Error, Frame, Result, Samples, Settings};
 
 /// No voice takes longer than this over a character, so later audio is not that text's.
 const SLOWEST_CHAR_MS: f64 = 120.0;
@@ -50,6 +50,7 @@ pub struct Playout {
     newest: Option<u64>,
     /// The newest speech that has been cut.
     cut: Option<u64>,
+    splicer: Splicer,
     converter: Converter,
     /// The speech whose last milliseconds are in the converter.
     converting: Option<u64>,
@@ -104,6 +105,7 @@ impl Playout {
             tracks: VecDeque::new(),
             newest: None,
             cut: None,
+            splicer: Splicer::default(),
             converter: Converter::new(rate),
             converting: None,
             is_paused: false,
@@ -152,6 +154,14 @@ impl Playout {
             self.flush();
         }
         Ok(())
+    }
+
+    /// As [`say`](Self::say), for bytes off a socket. Part of a sample waits for the next chunk.
+    pub fn say_bytes(&mut self, speech: u64, audio: Chunk, text: &str) -> Result<()> {
+        let mut splicer = std::mem::take(&mut self.splicer);
+        let outcome = splicer.splice(speech, audio, |frame| self.say(speech, frame, text));
+        self.splicer = splicer;
+        outcome
     }
 
     /// Notes that a word starts `start_ms` into a speech's audio, for a TTS that gives word times.
@@ -255,9 +265,11 @@ impl Playout {
         self.is_paused
     }
 
-    /// How many samples last this long, to the nearest.
-    pub fn samples_in(&self, ms: f64) -> usize {
-        (ms * f64::from(self.rate) / 1000.0).round() as usize
+    /// How many samples a frame that lasts `ms` has, to the nearest.
+    pub fn frame_len(&self, ms: f64) -> Result<usize> {
+        check_time("ms", ms)?;
+        check_size("the audio frame", ms.ceil() as usize, "ms", MAX_FRAME_MS)?;
+        Ok(self.samples_in(ms))
     }
 
     /// All of the current speech's text so far.
@@ -335,6 +347,10 @@ impl Playout {
 
     fn longest_for(&self, text: &str) -> usize {
         self.samples_in((text.chars().count() + 2) as f64 * SLOWEST_CHAR_MS)
+    }
+
+    fn samples_in(&self, ms: f64) -> usize {
+        (ms * f64::from(self.rate) / 1000.0).round() as usize
     }
 
     fn ms_of(&self, samples: usize) -> f64 {

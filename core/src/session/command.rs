@@ -17,6 +17,8 @@ table! {
         "pause_output" => PauseOutput,
         /// Play on. It follows every `pause_output`, also after a `cut`.
         "resume_output" => ResumeOutput,
+        /// Make the agent `duck_db` quieter, or bring it back.
+        "duck_output" => DuckOutput { ducked: bool },
         /// Show the agent as speaking, or as listening because it is paused.
         "show_state" => ShowState { speech: u64, speaking: bool },
         /// Discard the speech's audio, and then send its `step_end` or `speech_end`. `by_turn` is false

@@ -332,6 +332,7 @@ impl Session {
                     self.turns.await_end(action.t);
                 }
             }
+            ActionKind::Duck { ducked, .. } => out.push(Command::DuckOutput { ducked }),
             ActionKind::Classify { request, .. } => self.unasked = Some(request),
             ActionKind::Verdict(verdict) => {
                 self.turns.note_verdict(verdict.kind, reason, self.speeches.number());

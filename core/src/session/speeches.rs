@@ -94,6 +94,13 @@ impl Speeches {
             Event::AgentText { speech, text } => {
                 out.extend(self.number_of(speech).map(|speech| Event::AgentText { speech, text }));
             }
+            Event::Rewind { speech, by_ms } => {
+                out.extend(self.number_of(speech).map(|speech| Event::Rewind { speech, by_ms }));
+            }
+            Event::PlayoutPosition { speech, heard_ms } => {
+                let position = |speech| Event::PlayoutPosition { speech, heard_ms };
+                out.extend(self.number_of(speech).map(position));
+            }
             Event::ExpectAnswer { speech } => self.expect_answer(speech, out),
             _ => return None,
         }

@@ -118,12 +118,18 @@ fn python_actions() {
             "class {}(_Decision):\n    type: ClassVar[Literal[{1:?}]] = {1:?}\n{2}",
             pascal_case(row.name),
             row.name,
-            each_field(row, |field| format!("    {}: {}\n", field.name, python_type(field.kind))),
+            each_field(row, |field| {
+                let or_none = if field.required { "" } else { " | None = None" };
+                format!("    {}: {}{or_none}\n", field.name, python_type(field.kind))
+            }),
         )
     };
     let classes: Vec<_> = ActionKind::ALL.iter().map(class).collect();
     let classes = classes.join("@dataclass(frozen=True, slots=True)\n");
-    expect_code(&format!("{PYTHON}/actions.py"), [format!("{classes}Action = {}", action_union())]);
+    expect_code(
+        &format!("{PYTHON}/actions.py"),
+        [format!("{classes}Action = ({})", action_union())],
+    );
 }
 
 #[test]
@@ -171,7 +177,7 @@ fn node_actions() {
         let (name, fields) = (pascal_case(row.name), each_field(row, property));
         format!("export interface {name} extends Decision {{\n  type: '{}';\n{fields}}}", row.name)
     });
-    let union = format!("export type Action = {};", action_union());
+    let union = format!("export type Action = | {};", action_union());
     expect_code(&format!("{NODE}/actions.ts"), interfaces.chain([union]));
 }
 

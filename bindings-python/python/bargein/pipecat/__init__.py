@@ -44,9 +44,9 @@ class BargeIn:
         record: str | PathLike[str] | None = None,
         record_audio: bool = False,
         on_action: Callable[[Action], object] | None = None,
-        lead_ms: float = 100,
         **settings: Unpack[Settings],
     ) -> None:
+        lead_ms = settings.setdefault("lead_ms", 100)
         if not 20 <= lead_ms <= 1000:
             raise ValueError(f"lead_ms must be from 20 to 1000, not {lead_ms}")
         self._call = Call(settings, record, record_audio, on_action)

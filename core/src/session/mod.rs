@@ -152,7 +152,10 @@ impl Session {
         self.now = t;
         let io = &mut Io { out, observer };
         // Other events are translated first, by a state that the deadlines may change.
-        let goes_straight = matches!(input, Input::Engine(Event::PushAudio(_) | Event::Tick));
+        let goes_straight = matches!(
+            input,
+            Input::Engine(Event::PushAudio(_) | Event::AgentAudio(_) | Event::Tick)
+        );
         if !(goes_straight && self.is_steering())
             && self.engine.next_deadline().is_some_and(|deadline| deadline <= t)
         {

@@ -7,7 +7,7 @@ use crate::Event;
 /// The engine's events for one of the host's.
 pub(super) type Events<'a> = ArrayVec<Event<'a>, 6>;
 
-/// How many speeches that have not begun can expect an answer. One more forgets the oldest.
+/// How many speeches can expect an answer at once. One more forgets the oldest.
 const MAX_ASKING: usize = 8;
 
 /// The speech that has the output. There is none during a tool call.
@@ -41,6 +41,7 @@ pub(super) struct Speeches {
     is_following: bool,
     /// Late news of a speech that was cut must not begin it again.
     cut: ArrayVec<u64, 2>,
+    /// Kept until they end, since a filler can yet become a speech of its own.
     asking: ArrayVec<u64, MAX_ASKING>,
 }
 
@@ -209,8 +210,7 @@ impl Speeches {
         if is_sounding {
             self.set_sounding(handle, true, out);
         }
-        if let Some(index) = self.asking.iter().position(|&asking| asking == handle) {
-            self.asking.remove(index);
+        if self.asking.contains(&handle) {
             out.push(Event::ExpectAnswer { speech });
         }
     }
@@ -258,9 +258,8 @@ impl Speeches {
     }
 
     fn expect_answer(&mut self, handle: u64, out: &mut Events) {
-        if let Some(speech) = self.number_of(handle) {
-            out.push(Event::ExpectAnswer { speech });
-        } else if !self.asking.contains(&handle) {
+        out.extend(self.number_of(handle).map(|speech| Event::ExpectAnswer { speech }));
+        if !self.asking.contains(&handle) {
             push_newest(&mut self.asking, handle);
         }
     }

@@ -189,6 +189,15 @@ mod speeches {
             ["speech_end 1", "step_start 2", "expect_answer 2", "playout_start 2"]
         );
     }
+
+    #[test]
+    fn an_expected_answer_outlasts_the_late_end_of_the_speech_before() {
+        let mut host = Host::in_tool_call();
+        host.send(1000.0, Event::ExpectAnswer { speech: FILLER });
+        host.play(1000.0, FILLER, true);
+        host.send(1001.0, Event::SpeechEnd { speech: REPLY });
+        assert_eq!(host.heard().last().unwrap(), "expect_answer 2");
+    }
 }
 
 mod cuts {

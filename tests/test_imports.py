@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
-LEFT_OUT = {"livekit"}
 
 
 def python_imports(file, root):
@@ -35,7 +34,6 @@ READERS = {".py": python_imports, ".ts": typescript_imports}
 
 def circle_in(root):
     files = [f for f in root.rglob("*") if f.suffix in READERS]
-    files = [f for f in files if LEFT_OUT.isdisjoint(f.relative_to(root).parts)]
     graph = {file: set(READERS[file.suffix](file, root)) - {None} for file in files}
     assert any(graph.values()), f"found no imports under {root}"
     try:

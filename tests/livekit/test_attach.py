@@ -23,7 +23,7 @@ async def test_an_unknown_release_is_refused(monkeypatch):
 
 async def test_a_release_that_lacks_a_member_is_refused(monkeypatch):
     monkeypatch.delattr(AgentActivity, "_pause_enabled")
-    with pytest.raises(RuntimeError, match=r"1\.9\.x, not .*AgentActivity lacks _pause_enabled$"):
+    with pytest.raises(RuntimeError, match=r"1\.9\.x, not .*which lacks _pause_enabled$"):
         attach(new_session())
 
 

@@ -1,110 +1,80 @@
-/** Runs one engine: its clock, its timer and its external classifier. */
-import { isDeepStrictEqual } from 'node:util';
-import { type Action, BargeinError, Engine, type Settings } from '../index.js';
-import { Alarm } from './alarm.js';
-import type { Call } from './call.js';
-import { type Endpoint, GatewayLink } from './gateway.js';
-import { ModelRunner } from './model.js';
+/** Gives the core's `Session` a clock and a timer, and passes its replies on one at a time. */
+import type { Reply, Session } from '../index.js';
+import type { Untyped } from './hooks.js';
 
-const MAX_WINDOWS = 8; // more than the default timeout leaves unanswered
-
-type Answer = Parameters<Engine['classifierResult']>[1];
+type Event = Exclude<keyof Session, 'pushAudio' | 'nextDeadline' | 'settings' | 'logPath'>;
 
 export class Driver {
-  readonly engine: Engine;
-  readonly classifier?: ModelRunner | GatewayLink;
-  readonly #alarm: Alarm;
-  readonly #queue: Action[] = [];
-  readonly #windows = new Map<number, Int16Array>(); // a verdict's event carries the audio behind it
+  readonly #zero = performance.now();
+  readonly #queue: Reply[] = [];
   #busy = false;
+  #due = Number.POSITIVE_INFINITY;
+  #timer?: NodeJS.Timeout;
 
   constructor(
-    readonly call: Call,
-    public settings: Settings,
-    endpoint: Endpoint | undefined,
-  ) {
-    this.engine = openEngine(call, settings);
-    this.#alarm = new Alarm(call.guard(() => this.send((engine, t) => engine.tick(t))));
-    if (call.options.model) {
-      this.classifier = new ModelRunner(this, call.options.model);
-    } else if (endpoint && settings.classifier === 'external') {
-      this.classifier = new GatewayLink(this, endpoint);
-    }
-  }
+    private readonly core: Session,
+    private readonly carryOut: (reply: Reply) => void,
+    private readonly fail: (error: unknown) => void,
+  ) {}
 
   now(): number {
-    return this.#alarm.now();
+    return performance.now() - this.#zero;
   }
 
-  /** The engine's time 0 on the wall clock. */
-  epoch(): number {
-    return Date.now() - this.now();
+  toWallClock(tMs: number): number {
+    return Math.round(Date.now() + tMs - this.now());
   }
 
-  send(event: (engine: Engine, t: number) => readonly Action[]): void {
-    this.run(event(this.engine, this.now()));
+  fromWallClock(time: number): number {
+    return Math.max(0, time - this.toWallClock(0));
   }
 
-  /** Carries out an event's actions. Those of the events that they cause wait their turn. */
-  run(actions: readonly Action[]): void {
-    if (actions.length > 0) {
-      this.#queue.push(...actions);
-      if (!this.#busy) this.#drain();
-    }
-    this.#alarm.set(this.engine.nextDeadline());
-  }
-
-  configure(settings: Settings): void {
-    if (isDeepStrictEqual(settings, this.settings)) return;
-    this.settings = settings;
-    this.send((engine, t) => engine.configure(t, settings));
-    if (this.classifier instanceof GatewayLink) this.classifier.configure(settings);
-  }
-
-  classify(request: number, audio: Int16Array): void {
-    this.#windows.set(request, audio).delete(request - MAX_WINDOWS);
-    this.classifier?.classify(request, audio);
-  }
-
-  answer(answer: Answer): void {
-    for (const request of this.#windows.keys()) {
-      if (request < answer.request) this.#windows.delete(request);
-    }
-    this.send((engine, t) => engine.classifierResult(t, answer));
-  }
-
-  takeWindow(request: number): Int16Array | undefined {
-    const audio = this.#windows.get(request);
-    this.#windows.clear();
-    return audio;
-  }
-
-  /** Stops everything, and returns the last actions. */
-  close(): readonly Action[] {
-    this.#alarm.cancel();
-    this.classifier?.close();
-    return this.engine.close(this.now());
-  }
-
-  #drain(): void {
-    this.#busy = true;
+  /** It never throws. The replies of the events that these replies cause wait their turn. */
+  send<E extends Event>(event: E, fields?: Parameters<Session[E]>[1]): Reply[] {
+    let replies: Reply[] = [];
     try {
-      for (let action = this.#queue.shift(); action; action = this.#queue.shift()) {
-        this.call.carryOut(action);
-      }
-    } finally {
-      this.#busy = false;
+      replies = this.core[event](this.now(), fields as Untyped);
+      this.#run(replies);
+    } catch (error) {
+      this.fail(error);
+    }
+    return replies;
+  }
+
+  pushAudio({ data, sampleRate, channels }: Untyped): void {
+    try {
+      this.#run(this.core.pushAudio(this.now(), data, sampleRate, channels));
+    } catch (error) {
+      this.fail(error);
     }
   }
-}
 
-function openEngine({ options, logger, log }: Call, settings: Settings): Engine {
-  const { record, recordAudio } = options;
-  try {
-    return new Engine({ ...settings, log, record, recordAudio });
-  } catch (error) {
-    if (!(error instanceof BargeinError && error.code === 'recording')) throw error;
-    logger.error({}, `${error.message}; it goes on unrecorded`);
-    return new Engine({ ...settings, log });
+  close(): void {
+    this.send('close');
+    clearTimeout(this.#timer);
   }
+
+  #run(replies: Reply[]): void {
+    this.#queue.push(...replies);
+    while (this.#queue.length > 0 && !this.#busy) {
+      this.#busy = true;
+      try {
+        this.carryOut(this.#queue.shift() as Reply);
+      } finally {
+        this.#busy = false;
+      }
+    }
+    // Each audio frame moves a deadline later, and must not cost a new timer.
+    const deadline = this.core.nextDeadline();
+    if (deadline !== null && deadline < this.#due) {
+      clearTimeout(this.#timer);
+      this.#due = deadline;
+      this.#timer = setTimeout(this.#tick, Math.max(0, Math.ceil(deadline - this.now())));
+    }
+  }
+
+  readonly #tick = (): void => {
+    this.#due = Number.POSITIVE_INFINITY;
+    this.send('tick');
+  };
 }

@@ -23,3 +23,12 @@ export function watch(owner: Untyped, name: string, listener: (value: Untyped) =
     },
   });
 }
+
+/** Calls `listener` after each call of one of `owner`'s methods, with the same arguments. */
+export function after(owner: Untyped, name: string, listener: (...args: Untyped[]) => void): void {
+  wrap(owner, name, (stock, ...args) => {
+    const result = stock(...args);
+    listener(...args);
+    return result;
+  });
+}

@@ -1,16 +1,15 @@
 /** Hands a LiveKit agent's interruption handling to the engine: `attach(session)`. */
 import { type Action, Engine, type Settings } from '../index.js';
+import { Call } from './call.js';
+import { followSession } from './events.js';
 import type { Model } from './model.js';
-import { checkRelease, watchSession } from './private.js';
+import { checkRelease } from './release.js';
 
 export type { Model };
 
 /** Engine settings, which win over the agent's own options, and these. */
 export interface AttachOptions extends Omit<Settings, 'classifier'> {
-  /**
-   * The engine setting, or your own model: a sync or async function from a window of 16 kHz samples
-   * to a probability. By default it follows the agent's configuration.
-   */
+  /** The engine setting, or your own model. By default it follows the agent's configuration. */
   classifier?: Settings['classifier'] | Model;
   /** A folder in which to write the call's log. */
   record?: string;
@@ -20,10 +19,7 @@ export interface AttachOptions extends Omit<Settings, 'classifier'> {
 
 /** The engine's hold on one session, as `attach` returns it. */
 export interface Attachment {
-  /**
-   * Whether the engine is deciding now. It is not before the start, after the close, after a
-   * failure, or while a realtime model or the application takes the turns.
-   */
+  /** Whether the engine is deciding now, and not LiveKit or a realtime model. */
   readonly active: boolean;
   /** Calls `listener`, sync or async, with each action. Returns a way to stop that. */
   onAction(listener: (action: Action) => void): () => void;
@@ -31,26 +27,21 @@ export interface Attachment {
   configure(settings: Settings): void;
 }
 
-/**
- * Lets the engine decide when the agents of an `AgentSession` pause, resume and stop.
- *
- * Call it once, before `session.start()`. It throws if this release of `@livekit/agents` is not
- * supported.
- */
+/** Lets the engine decide when a session's agents pause, resume and stop. Call it before `start`. */
 export function attach(
   // Not LiveKit's class: the ESM and CommonJS declarations of it do not fit each other.
   session: { readonly agentState: string },
   { classifier, record, recordAudio, ...rest }: AttachOptions = {},
 ): Attachment {
-  checkRelease();
+  if (!session?.agentState) throw new TypeError('attach(session) takes an AgentSession');
   const model = typeof classifier === 'function' ? classifier : undefined;
-  const settings = given({
-    ...rest,
-    classifier: typeof classifier === 'function' ? 'external' : classifier,
-  });
+  const kind = typeof classifier === 'function' ? 'external' : classifier;
+  const settings = given({ ...rest, classifier: kind });
   // Refuses a bad setting here, and not once a caller is on the line.
   new Engine(settings).configure(0, settings);
-  const call = watchSession(session, { settings, model, record, recordAudio });
+  const call = new Call(session, { settings, model, record, recordAudio });
+  checkRelease();
+  followSession(session, call);
   return {
     get active() {
       return call.steering;

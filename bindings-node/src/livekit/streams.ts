@@ -1,10 +1,20 @@
-/** A way to stop reading a stream that keeps none of what was read. */
+/** Mends the stock loop that feeds the STT, which keeps every frame of the call. */
+import type { Untyped } from './hooks.js';
+
+export function keepNoFrames(recognition: Untyped): void {
+  const { forwardInputAudioToStt: forward } = recognition;
+  if (!forward || !recognition.sttInputStream) return;
+  recognition.forwardInputAudioToStt = (pipeline: object, signal: AbortSignal) => {
+    const value = untilAborted(recognition.sttInputStream, signal);
+    return forward.call(Object.create(recognition, { sttInputStream: { value } }), pipeline);
+  };
+}
 
 /**
  * Stands in for `stream`, and seems to end when `signal` aborts. Racing each read against one promise
  * for the abort would do that too, but the promise then keeps every result.
  */
-export function untilAborted(stream: ReadableStream, signal: AbortSignal): object {
+function untilAborted(stream: ReadableStream, signal: AbortSignal): object {
   const endOrThrow = (error: unknown) => {
     if (!signal.aborted) throw error;
     return { done: true };

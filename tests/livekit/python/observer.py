@@ -15,7 +15,8 @@ def observe_session(call, session):
     def on_item(event):
         item = event.item
         if item.type == "message" and item.role == "user":
-            call.note("turn", text=item.text_content)
+            began = item.metrics.get("started_speaking_at")
+            call.note("turn", text=item.text_content, began=began and began - call.zero)
         elif item.type == "message" and item.text_content:
             call.note("said", speech=item.text_content.split()[0], interrupted=item.interrupted)
 
@@ -48,7 +49,7 @@ def observe_session(call, session):
 def note_action(call, action):
     fields = {**dataclasses.asdict(action), "type": action.type}
     fields.pop("audio", None)
-    call.actions.append(fields)
+    call.actions.append({name: value for name, value in fields.items() if value is not None})
 
 
 def count_kept_audio(call):

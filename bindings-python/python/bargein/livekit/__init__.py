@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
+import functools
 import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, cast
 
-from livekit.agents import AgentSession
+from bargein import Action, Engine, Session, Settings
 
-from bargein import Action, Engine, Settings
-
-from . import _private
 from ._call import Call
+from ._events import follow_session
 from ._model import Model
-from ._settings import Options
+from ._release import check_release
 
 if TYPE_CHECKING:
+    from livekit.agents import AgentSession
     from typing_extensions import Unpack
 
 __all__ = ["Attachment", "Model", "attach"]
@@ -29,11 +29,7 @@ class Attachment:
 
     @property
     def active(self) -> bool:
-        """Whether the engine is deciding now.
-
-        It is not before the start, after the close, after a failure, or while a realtime model
-        or the application takes the turns.
-        """
+        """Whether the engine is deciding now, and not LiveKit or a realtime model."""
         return self._call.steering
 
     def on_action(self, listener: Callable[[Action], object]) -> Callable[[], None]:
@@ -42,9 +38,8 @@ class Attachment:
 
     def configure(self, **settings: Unpack[Settings]) -> None:
         """Changes engine settings for the rest of the session. A refusal changes nothing."""
-        options = self._call.options
-        Engine(**options.settings).configure(0, **settings)
-        options.settings.update(settings)
+        Engine(**self._call.chosen).configure(0, **settings)
+        self._call.chosen.update(settings)
         self._call.refresh()
 
 
@@ -66,16 +61,13 @@ def attach(
         record: A folder in which to write the call's log.
         record_audio: Whether to record the caller's audio beside the log.
         settings: Engine settings, which win over the agent's own options.
-
-    Raises:
-        RuntimeError: This release of livekit-agents is not supported, or the session is running
-            or already attached.
     """
-    _private.check_release()
     model = classifier if callable(classifier) else None
     if classifier is not None:
         settings["classifier"] = "external" if model else classifier
     Engine(**settings)  # refuses a bad setting here, and not once a caller is on the line
-    call = Call(session, Options(cast(Settings, settings), model, record, record_audio))
-    _private.watch_session(session, call)
+    new_core = functools.partial(Session, aside=True, record=record, record_audio=record_audio)
+    call = Call(session, cast(Settings, settings), model, new_core)
+    check_release()
+    follow_session(session, call)
     return Attachment(call)

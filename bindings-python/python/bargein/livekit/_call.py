@@ -1,55 +1,44 @@
-"""One session: taking it over, carrying out the engine's actions, and handing it back."""
-
-from __future__ import annotations
+"""One session: taking it over, carrying out the core's commands, and handing it back."""
 
 import contextlib
-import logging
+import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, ParamSpec
+from typing import Any, Literal
 
-from livekit.agents import AgentFalseInterruptionEvent, AgentSession
+from livekit import agents
 
-from bargein import Action, Settings
+from bargein import Action, Session, Settings
+from bargein.commands import Command, Reply
 
-from ._agent import borrow
-from ._caller import Caller
 from ._driver import Driver
-from ._listeners import Listeners, excused
-from ._playback import Playback
+from ._listeners import Listeners, excused, logger
+from ._model import Model, ModelRunner
+from ._options import advice_for, settings_for, take_detector, takes_turns
 from ._reports import Reports
-from ._settings import Options, advice_for, settings_for
-from ._speeches import Speeches
-from ._transcripts import Transcripts
-
-if TYPE_CHECKING:
-    from ._private import Activity
-
-P = ParamSpec("P")
-
-logger = logging.getLogger("bargein")
+from ._socket import Socket
 
 
 class Call:
-    # Both are set whenever the engine steers.
-    activity: Activity
-    driver: Driver
+    driver: Driver  # from the first activity on
 
-    def __init__(self, session: AgentSession[Any], options: Options) -> None:
-        self.options = options
-        self.steering = False
-        self.listeners = Listeners()
-        self.speeches = Speeches(self)
-        self.caller = Caller(self)
-        self.playback = Playback(session)
-        self.transcripts = Transcripts()
-        self.reports = Reports()
-        self._session = session
+    def __init__(
+        self, session: Any, chosen: Settings, model: Model | None, new_core: Callable[[], Session]
+    ) -> None:
+        self.session, self.chosen, self._new_core = session, chosen, new_core
+        self._model = ModelRunner(model) if model else None
+        self.activity: Any = None
+        self.steering = self._failed = False
+        self.listeners, self.reports = Listeners(), Reports()
+        self.speeches: dict[int, Any] = {}
+        self.transcripts: dict[int, Callable[[], None]] = {}  # each as the way to deliver it
+        self.paused_output: Any = None
+        self._detector: Any = None
+        self._link: Literal["model", "gateway"] | None = None
+        self._socket: Socket | None = None
         self._advised: set[str] = set()
-        self._borrowed = contextlib.ExitStack()
-        self._on_call = self._has_engine = self._failed = self._warmed_up = False
 
-    def guard(self, work: Callable[P, None]) -> Callable[P, None]:
-        def guarded(*args: P.args, **kwargs: P.kwargs) -> None:
+    def guard(self, work: Callable[..., object]) -> Callable[..., None]:
+        def guarded(*args: Any, **kwargs: Any) -> None:
             try:
                 work(*args, **kwargs)
             except Exception:
@@ -57,42 +46,23 @@ class Call:
 
         return guarded
 
-    def enter(self, activity: Activity | None) -> None:
+    def enter(self, activity: Any) -> None:
         """Another agent takes the call or, with none, the call is over."""
-        self._stand_aside()
-        self.speeches.step(None)
-        self._borrowed.close()
-        self._on_call = activity is not None
-        if activity is None:
-            self._close_engine()
-            self.speeches.any_heard = False
-        else:
-            self.activity = activity
-            self._borrowed = borrow(self._session, activity, self.speeches.agent_text)
-            self.refresh()
+        if self.activity:
+            self.driver.send(Session.stand_aside)
+            self.driver.send(Session.user_end)  # its VAD is gone
+            self.steering = False
+            if not activity:
+                self._close()
+        elif activity:
+            self.driver = Driver(self._new_core(), self._carry_out, self.fail)
+        self.activity, self._detector = activity, activity and take_detector(activity)
+        self.refresh()
 
     def refresh(self) -> None:
         """Follows the agent's options, which can change at any time and with no notice."""
-        if self._failed or not self._on_call:
-            return
-        try:
-            settings = settings_for(self._session, self.activity) | self.options.settings
-            advice = advice_for(self.activity, settings, self.options.settings)
-            if advice and advice not in self._advised:
-                self._advised.add(advice)
-                logger.warning("bargein has %s", advice)
-            if self.activity.takes_turns:
-                self._apply_settings(settings)
-                self._take_over()
-            else:
-                self._stand_aside()
-        except Exception:
-            self.fail()
-
-    def carry_out(self, action: Action) -> None:
-        if not self._failed:
-            self._do(action)
-        self.listeners.show(action)
+        if self.activity and not self._failed:
+            self.guard(self._follow_options)()
 
     def fail(self) -> None:
         """Hands the call back for good, because of the exception that is being handled."""
@@ -100,79 +70,106 @@ class Call:
             return
         self._failed, self.steering = True, False
         logger.exception("bargein failed; LiveKit's plain VAD handling takes over this call")
-        self.transcripts.release_all()
-        repairs: tuple[Callable[[], None], ...] = (
-            lambda: self.activity.hand_back(),
-            lambda: self.playback.let_go(self.activity),
-            self.transcripts.deliver_released,
-            self._close_engine,
-        )
-        for repair in repairs:
-            with contextlib.suppress(Exception):  # whatever broke must not stop the rest
+        with contextlib.suppress(Exception):  # whatever broke must not stop the rest
+            self.activity.interruption_by_audio_activity_enabled = True
+        for repair in (self._close, self._resume_output, self._deliver_all):
+            with contextlib.suppress(Exception):
                 repair()
 
-    def _do(self, action: Action) -> None:
-        activity = self.activity
-        if action.type == "pause":
-            self.playback.pause(activity)
-            if activity.realtime and action.reason != "caller_talking":
-                activity.realtime.start_user_activity()
-        elif action.type == "resume":
-            self.playback.resume(activity)
-            if action.reason in ("caller_stopped", "false_interruption"):
-                activity.stop_waiting_for_silence()
-            if action.reason == "false_interruption":
-                event = AgentFalseInterruptionEvent(resumed=True)
-                with excused():
-                    self._session.emit("agent_false_interruption", event)
-        elif action.type == "interrupt":
-            self.speeches.interrupt(action)
-        elif action.type == "classify":
-            self.driver.classify(action)
-        elif action.type == "verdict":
-            self.caller.note_verdict(action)
-            self.reports.verdict(action, activity, self.driver)
-        elif action.type == "release":
-            self.transcripts.release(action.transcript)
-            # A reply drafted now would miss the cut speech, which is not yet in the chat history.
-            if not self.playback.is_being_cut:
-                self.transcripts.deliver_released()
-        elif action.type == "drop":
-            self.caller.drop(action)
-
-    def _apply_settings(self, settings: Settings) -> None:
+    def _follow_options(self) -> None:
+        settings = settings_for(self.activity, self._detector is not None) | self.chosen
+        advice = advice_for(self.activity, settings, self.chosen)
+        if advice and advice not in self._advised:
+            self._advised.add(advice)
+            logger.warning("bargein has %s", advice)
+        has_gateway = self._detector and settings["classifier"] == "external"
+        self._link = "model" if self._model else "gateway" if has_gateway else None
+        self.driver.send(Session.configure, **settings)
+        self.steering = takes_turns(self.activity) and not self._failed
         if self.steering:
-            settings["classifier"] = self.driver.settings["classifier"]
-        elif not self._has_engine or settings["classifier"] != self.driver.settings["classifier"]:
-            self._close_engine()
-            self._warmed_up = self.speeches.any_heard
-        if self._warmed_up:  # it is once a call, and not once an engine
-            settings["echo_warmup_ms"] = 0
-        if self._has_engine:
-            self.driver.configure(settings)
+            self.driver.send(Session.take_over, self._link)
         else:
-            self.driver = Driver(self, settings, self.activity.endpoint)
-            self._has_engine = True
-            if self.driver.classifier:
-                self.driver.classifier.start()
+            self.driver.send(Session.stand_aside)
 
-    def _take_over(self) -> None:
-        if not self.steering and not self._failed:
-            self.steering = True
-            self.speeches.catch_up()
-            self.caller.catch_up()
+    def _carry_out(self, reply: Reply) -> None:
+        if isinstance(reply, Action):
+            self._note(reply)
+            self.listeners.show(reply)
+        else:
+            self._obey(reply)
 
-    def _stand_aside(self) -> None:
-        if self.steering:
-            self.speeches.end_all()
-            self.caller.user_end(0)
-            self.caller.turn_decline()
-            self.playback.let_go(self.activity)
-            self.transcripts.deliver_released()
-            self.steering = False
+    def _obey(self, command: Command) -> None:
+        if command.type == "send_binary" and self._socket:
+            self._socket.send(command.data)
+        elif command.type == "send_text" and self._socket:
+            self._socket.send(command.text)
+        elif command.type == "connect":
+            self._socket = Socket(self.driver, command.connection, self._detector)
+        elif command.type == "disconnect" and self._socket:
+            self._socket.close()
+        elif command.type == "ask" and self._model:
+            self._model.ask(command, self.driver)
+        elif command.type == "pause_output" and self.steering and self.session.output.audio:
+            self.paused_output = self.session.output.audio
+            self.paused_output.pause()
+        elif command.type == "resume_output":
+            self._resume_output()
+        elif command.type == "show_state" and command.speech in self.speeches:
+            self._show_state(self.speeches[command.speech], command.speaking)
+        elif command.type == "cut" and command.speech in self.speeches:
+            speech = self.speeches[command.speech]
+            speech.interrupt(force=True)
+            # For the trace. The first 1.8 releases take no such argument.
+            speech._interrupt_source = "user_turn" if command.by_turn else "audio_activity"
+        elif command.type == "deliver" and command.transcript in self.transcripts:
+            self.transcripts.pop(command.transcript)()
+        elif command.type == "forget":
+            self.transcripts.pop(command.transcript, None)
+        elif command.type == "forget_audio" and self.activity.realtime_llm_session:
+            self.activity.realtime_llm_session.clear_audio()
+        elif command.type == "end_overlap":
+            self.reports.mark_span({"lk.is_interruption": "false"})
 
-    def _close_engine(self) -> None:
-        if self._has_engine:
-            self._has_engine = False
-            for action in self.driver.close():
-                self.carry_out(action)
+    def _note(self, action: Action) -> None:
+        """Tells the framework what its own handling would have told it."""
+        realtime = self.activity.realtime_llm_session
+        if action.type == "classify":
+            self.reports.windows.append(action)
+        elif action.type == "verdict":
+            self.reports.verdict(action, self.activity, self.driver, self._link)
+        elif realtime and action.type in ("pause", "interrupt"):
+            if action.reason not in ("caller_talking", "turn_commit"):
+                realtime.start_user_activity()
+            if action.type == "interrupt":
+                realtime.interrupt()
+        elif action.type == "resume" and action.reason in ("caller_stopped", "false_interruption"):
+            self.activity._user_silence_event.set()
+            if action.reason == "false_interruption":
+                event = agents.AgentFalseInterruptionEvent(resumed=True)
+                with excused():
+                    self.session.emit("agent_false_interruption", event)
+
+    def _show_state(self, speech: Any, speaking: bool) -> None:
+        recognition = self.activity._audio_recognition
+        if speaking:
+            context = getattr(speech, "_agent_turn_context", None)
+            self.session._update_agent_state("speaking", otel_context=context)
+            # Past the hook, since this is no new sound.
+            type(recognition)._on_start_of_agent_speech(recognition, started_at=time.time())
+        else:
+            self.session._update_agent_state("listening")
+            recognition._on_end_of_agent_speech(ended_at=time.time())
+
+    def _resume_output(self) -> None:
+        output, self.paused_output = self.paused_output, None
+        if output is not None:
+            output.resume()
+
+    def _deliver_all(self) -> None:
+        for number in list(self.transcripts):
+            self.transcripts.pop(number)()
+
+    def _close(self) -> None:
+        self.driver.close()
+        if self._model:
+            self._model.close()

@@ -1,106 +1,88 @@
-"""Runs one engine: its clock, its timer and its external classifier."""
+"""Gives the core's `Session` a clock and a timer, and passes its replies on one at a time."""
 
-from __future__ import annotations
-
+import asyncio
+import math
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Concatenate, ParamSpec
+from collections.abc import Callable
+from typing import Any, Concatenate, ParamSpec
 
-from bargein import Action, Classify, Engine, Settings
-from bargein._recording import open_engine
-
-from ._alarm import Alarm
-from ._gateway import GatewayLink
-from ._model import ModelRunner
-from ._socket import Endpoint
-
-if TYPE_CHECKING:
-    from ._call import Call
+from bargein import Session
+from bargein.commands import Reply
 
 P = ParamSpec("P")
 
-_MAX_WINDOWS = 8  # more than the default timeout leaves unanswered
+_ROUNDING_SECONDS = 1e-6  # so that the clock, read back in milliseconds, has reached the deadline
 
 
 class Driver:
-    def __init__(self, call: Call, settings: Settings, endpoint: Endpoint | None) -> None:
-        self.settings = settings
-        self.engine = open_engine(settings, call.options.record, call.options.record_audio)
-        self.guard = call.guard
-        self._carry_out: Callable[[Action], None] = call.carry_out
-        self._alarm = Alarm(self.guard(lambda: self.send(Engine.tick)))
-        self.now = self._alarm.now
-        self._queue: deque[Action] = deque()
+    def __init__(
+        self, core: Session, carry_out: Callable[[Reply], None], fail: Callable[[], None]
+    ) -> None:
+        self._core, self._carry_out, self._fail = core, carry_out, fail
+        self._loop = asyncio.get_running_loop()
+        self._zero = self._loop.time()
+        self._queue: deque[Reply] = deque()
         self._busy = False
-        # A verdict's event carries the audio behind it.
-        self._asked: deque[Classify] = deque(maxlen=_MAX_WINDOWS)
-        self.classifier: ModelRunner | GatewayLink | None = None
-        if call.options.model:
-            self.classifier = ModelRunner(self, call.options.model)
-        elif endpoint and settings["classifier"] == "external":
-            self.classifier = GatewayLink(self, endpoint)
+        self._due = math.inf
+        self._timer: asyncio.TimerHandle | None = None
 
-    def epoch(self) -> float:
-        """The engine's time 0 on the wall clock, in seconds."""
-        return time.time() - self.now() / 1000
+    def now(self) -> float:
+        return (self._loop.time() - self._zero) * 1000
+
+    def to_wall_clock(self, t_ms: float) -> float:
+        return time.time() + (t_ms - self.now()) / 1000
+
+    def from_wall_clock(self, seconds: float) -> float:
+        return max(0, (seconds - self.to_wall_clock(0)) * 1000)
 
     def send(
         self,
-        event: Callable[Concatenate[Engine, float, P], Sequence[Action]],
+        event: Callable[Concatenate[Session, float, P], list[Reply]],
         *args: P.args,
         **fields: P.kwargs,
-    ) -> None:
-        self.run(event(self.engine, self.now(), *args, **fields))
-
-    def push_audio(self, samples: bytes | bytearray | memoryview, rate: int, channels: int) -> None:
-        actions = self.engine.push_audio(self.now(), samples, rate, channels)
-        if actions or self.engine.next_deadline() is not None:
-            self.run(actions)
-
-    def run(self, actions: Sequence[Action]) -> None:
-        """Carries out an event's actions. Those of the events that they cause wait their turn."""
-        if actions:
-            self._queue.extend(actions)
-            if not self._busy:
-                self._drain()
-        self._alarm.set(self.engine.next_deadline())
-
-    def configure(self, settings: Settings) -> None:
-        if settings != self.settings:
-            self.settings = settings
-            self.send(Engine.configure, **settings)
-            if isinstance(self.classifier, GatewayLink):
-                self.classifier.configure(settings)
-
-    def classify(self, action: Classify) -> None:
-        self._asked.append(action)
-        if self.classifier:
-            self.classifier.classify(action.request, action.audio)
-
-    def answer(
-        self, request: int, interruption: bool | None, scores: Sequence[float], took_ms: float
-    ) -> None:
-        while self._asked and self._asked[0].request < request:
-            self._asked.popleft()
-        self.run(self.engine.classifier_result(self.now(), request, interruption, scores, took_ms))
-
-    def take_window(self, request: int) -> bytes | None:
-        windows = {action.request: action.audio for action in self._asked}
-        self._asked.clear()
-        return windows.get(request)
-
-    def close(self) -> Sequence[Action]:
-        """Stops everything, and returns the last actions."""
-        self._alarm.cancel()
-        if self.classifier:
-            self.classifier.close()
-        return self.engine.close(self.now())
-
-    def _drain(self) -> None:
-        self._busy = True
+    ) -> list[Reply]:
+        """It never raises. The replies of the events that these replies cause wait their turn."""
+        replies: list[Reply] = []
         try:
-            while self._queue:
+            replies = event(self._core, self.now(), *args, **fields)
+            self._run(replies)
+        except Exception:
+            self._fail()
+        return replies
+
+    def push_audio(self, frame: Any) -> None:
+        try:
+            # The public `data` would cost more than all of the engine's work.
+            core, samples = self._core, frame._data
+            replies = core.push_audio(self.now(), samples, frame.sample_rate, frame.num_channels)
+            if replies or core.next_deadline() is not None:
+                self._run(replies)
+        except Exception:
+            self._fail()
+
+    def close(self) -> None:
+        self.send(Session.close)
+        self._set_timer(math.inf)
+
+    def _run(self, replies: list[Reply]) -> None:
+        self._queue.extend(replies)
+        while self._queue and not self._busy:
+            self._busy = True
+            try:
                 self._carry_out(self._queue.popleft())
-        finally:
-            self._busy = False
+            finally:
+                self._busy = False
+        # Each audio frame moves a deadline later, and must not cost a new timer.
+        if (deadline := self._core.next_deadline()) is not None and deadline < self._due:
+            self._set_timer(deadline)
+
+    def _set_timer(self, due: float) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._due, when = due, self._zero + due / 1000 + _ROUNDING_SECONDS
+        self._timer = self._loop.call_at(when, self._tick) if due < math.inf else None
+
+    def _tick(self) -> None:
+        self._due = math.inf
+        self.send(Session.tick)

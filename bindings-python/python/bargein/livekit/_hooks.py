@@ -1,20 +1,29 @@
 """Ways to hook one object, which leave the others of its class alone."""
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Callable
 from types import MethodType
 from typing import Any
 
 
-def wrap(owner: object, name: str) -> Callable[[Callable[..., Any]], None]:
-    """Decorates a stand-in for one of `owner`'s methods. It gets the stock method first."""
-    # The interpreter calls a bound method in line, which it cannot do with a `partial`.
-    return lambda hook: setattr(owner, name, MethodType(hook, getattr(owner, name)))
+def wrap(owner: object, name: str, hook: Callable[..., Any]) -> None:
+    """Stands `hook` in for one of `owner`'s methods. It gets the stock method first."""
+    # The interpreter calls a bound function in line, which it cannot do with a `partial`.
+    setattr(owner, name, MethodType(hook, getattr(owner, name)))
 
 
-def watch(owner: object, name: str, listener: Callable[[Any], None]) -> None:
+def after(owner: object, name: str, listener: Callable[..., object]) -> None:
+    """Calls `listener` after each call of one of `owner`'s methods, with the same arguments."""
+
+    def hook(stock: Callable[..., object], *args: object, **kwargs: object) -> object:
+        result = stock(*args, **kwargs)
+        listener(*args, **kwargs)
+        return result
+
+    wrap(owner, name, hook)
+
+
+def watch(owner: object, name: str, listener: Callable[[Any], object]) -> None:
     """Calls `listener` after each assignment to one of `owner`'s fields."""
     vars(owner)[f"{name} listener"] = listener
     cls: type = type(owner)

@@ -1,7 +1,5 @@
 """The application's listeners, whose faults must not cost it the engine."""
 
-from __future__ import annotations
-
 import asyncio
 import contextlib
 import inspect

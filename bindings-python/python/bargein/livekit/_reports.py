@@ -1,75 +1,72 @@
 """Verdicts, as the events, metrics and span attributes that applications know."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from collections import deque
+from typing import Any
 
 import numpy as np
-from livekit.agents import inference, metrics
-from livekit.agents.metrics.base import Metadata
-from livekit.agents.telemetry import trace_types
+from livekit import agents
 
-if TYPE_CHECKING:
-    from bargein import Verdict
+from bargein import Classify, Verdict
 
-    from ._driver import Driver
-    from ._private import Activity
+from ._driver import Driver
+from ._listeners import excused
+
+_MAX_WINDOWS = 8  # more than the default timeout leaves unanswered
+_JUDGES: dict[str | None, Any] = {
+    None: {"model_provider": "bargein", "model_name": "builtin interruption"},
+    "model": {"model_provider": "custom", "model_name": "custom interruption"},
+    "gateway": {"model_provider": "livekit", "model_name": "adaptive interruption"},
+}
 
 
 class Reports:
-    _unmarked_span: Any = None
+    def __init__(self) -> None:
+        self.span: Any = None
+        """The caller's `user_speaking` span, until it is marked."""
+        self.windows: deque[Classify] = deque(maxlen=_MAX_WINDOWS)
 
-    def user_start(self, span: Any) -> None:
-        self._unmarked_span = span
+    def mark_span(self, attributes: dict[str, str | float]) -> None:
+        span, self.span = self.span, None
+        if span is not None and span.is_recording():
+            span.set_attributes(attributes)
 
-    def overlap_end(self) -> None:
-        """The caller's span ends now, which may be before the verdict."""
-        self._mark_span({trace_types.ATTR_IS_INTERRUPTION: "false"})
-
-    def verdict(self, verdict: Verdict, activity: Activity, driver: Driver) -> None:
-        epoch, audio = driver.epoch(), driver.take_window(verdict.request)
-        event = inference.OverlappingSpeechEvent(
+    def verdict(self, verdict: Verdict, activity: Any, driver: Driver, link: str | None) -> None:
+        audio = next((each.audio for each in self.windows if each.request == verdict.request), None)
+        self.windows.clear()
+        times: dict[str, Any] = {
+            "total_duration": verdict.round_trip_ms / 1000,
+            "prediction_duration": verdict.prediction_ms / 1000,
+            "detection_delay": verdict.detection_delay_ms / 1000,
+        }
+        event = agents.inference.OverlappingSpeechEvent(
             is_interruption=verdict.kind == "interruption",
             agent_ended=verdict.kind == "inconclusive",  # the framework's mark for that
-            overlap_started_at=epoch + verdict.start_ms / 1000,
-            detected_at=epoch + verdict.end_ms / 1000,
-            total_duration=verdict.round_trip_ms / 1000,
-            prediction_duration=verdict.prediction_ms / 1000,
-            detection_delay=verdict.detection_delay_ms / 1000,
+            overlap_started_at=driver.to_wall_clock(verdict.start_ms),
+            detected_at=driver.to_wall_clock(verdict.end_ms),
             speech_input=np.frombuffer(audio, np.int16) if audio else None,
             probabilities=np.array(verdict.probabilities, np.float32) if verdict.request else None,
             probability=verdict.probability,
             num_requests=verdict.requests,
+            **times,
         )
         if event.is_interruption:
-            self._mark_span(
-                {
-                    trace_types.ATTR_IS_INTERRUPTION: "true",
-                    trace_types.ATTR_INTERRUPTION_PROBABILITY: event.probability,
-                    trace_types.ATTR_INTERRUPTION_TOTAL_DURATION: event.total_duration,
-                    trace_types.ATTR_INTERRUPTION_PREDICTION_DURATION: event.prediction_duration,
-                    trace_types.ATTR_INTERRUPTION_DETECTION_DELAY: event.detection_delay,
-                }
-            )
-        model = driver.classifier
-        activity.report(
-            event,
-            metrics.InterruptionMetrics(
-                timestamp=event.created_at,
-                total_duration=event.total_duration,
-                prediction_duration=event.prediction_duration,
-                detection_delay=event.detection_delay,
-                num_interruptions=int(event.is_interruption),
-                num_backchannels=int(verdict.kind == "backchannel"),
-                num_requests=event.num_requests,
-                metadata=Metadata(
-                    model_name=model.name if model else "builtin interruption",
-                    model_provider=model.provider if model else "bargein",
-                ),
-            ),
+            figures = {**times, "probability": verdict.probability}
+            marks = {f"lk.interruption.{name}": value for name, value in figures.items()}
+            self.mark_span({"lk.is_interruption": "true", **marks})
+        kept = getattr(activity.session, "_recorded_events", [])
+        index = len(kept)
+        with excused():
+            activity.session.emit("overlapping_speech", event)
+        # The session keeps each event for its report, which leaves the audio out.
+        kept[index : index + 1] = [event.model_copy(update={"speech_input": None})]
+        metrics = agents.metrics.InterruptionMetrics(
+            timestamp=event.detected_at,
+            num_interruptions=int(event.is_interruption),
+            num_backchannels=int(verdict.kind == "backchannel"),
+            num_requests=verdict.requests,
+            metadata=_JUDGES[link],
+            **times,
         )
-
-    def _mark_span(self, attributes: dict[str, str | float]) -> None:
-        span, self._unmarked_span = self._unmarked_span, None
-        if span is not None and span.is_recording():
-            span.set_attributes(attributes)
+        if collect := getattr(activity, "_on_metrics_collected", None):
+            with excused():
+                collect(metrics)

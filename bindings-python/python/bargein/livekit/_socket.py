@@ -1,47 +1,33 @@
-"""One WebSocket to the gateway, behind plain calls."""
+"""One WebSocket to LiveKit's gateway."""
 
 from __future__ import annotations
 
 import asyncio
 import contextlib
-import logging
 import re
 from collections import deque
-from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import aiohttp
-from livekit.agents.utils import http_context
+from livekit import agents
 
-logger = logging.getLogger("bargein")
+from bargein import Session
+
+from ._driver import Driver
+from ._listeners import logger
 
 _GOODBYE_SECONDS = 1  # for the last message to reach a peer that may have stopped reading
 
 
-@dataclass(frozen=True)
-class Endpoint:
-    base_url: str
-    headers: Callable[[], dict[str, str]]  # signs a new token each time
-
-
-@dataclass(frozen=True)
-class Events:
-    opened: Callable[[], None]
-    message: Callable[[str], None]
-    sent: Callable[[], None]
-    closed: Callable[[int | None], None]
-
-
 class Socket:
-    def __init__(self, endpoint: Endpoint, events: Events) -> None:
+    def __init__(self, driver: Driver, connection: int, detector: Any) -> None:
+        self._send, self._connection = driver.send, connection
         # Not an `asyncio.Queue`, which costs several times as much. None is the end.
         self._outbox: deque[str | bytes | None] = deque()
         self._loop = asyncio.get_running_loop()
         self._news: asyncio.Future[None] = self._loop.create_future()
-        self._endpoint, self._events = endpoint, events
         self._is_open = False
-        self._task = asyncio.create_task(self._serve(), name="bargein gateway")
+        self._task = asyncio.create_task(self._serve(detector), name="bargein gateway")
 
     def send(self, data: str | bytes | None) -> None:
         self._outbox.append(data)
@@ -50,28 +36,32 @@ class Socket:
 
     def close(self) -> None:
         self.send(None)
-        patience = _GOODBYE_SECONDS if self._is_open else 0
-        self._loop.call_later(patience, self._task.cancel)
+        self._loop.call_later(_GOODBYE_SECONDS if self._is_open else 0, self._task.cancel)
 
-    async def _serve(self) -> None:
+    async def _serve(self, detector: Any) -> None:
         status = None
         try:
-            url = re.sub("^http", "ws", self._endpoint.base_url) + "/bargein"
-            headers = self._endpoint.headers()
-            await self._talk(await http_context.http_session().ws_connect(url, headers=headers))
+            from livekit.agents.inference import _utils  # a release without it costs only the link
+
+            options = detector._opts
+            token = _utils.create_access_token(options.api_key, options.api_secret)
+            headers = {**_utils.get_inference_headers(), "Authorization": f"Bearer {token}"}
+            url = re.sub("^http", "ws", options.base_url) + "/bargein"
+            http = agents.utils.http_context.http_session()
+            await self._talk(await http.ws_connect(url, headers=headers))
         except aiohttp.WSServerHandshakeError as error:
             status = error.status
         except Exception as error:
             # Only its type: the error itself may hold the request, and so the token.
             logger.warning("the gateway's socket failed with %s", type(error).__name__)
         finally:
-            self._events.closed(status)
+            self._send(Session.socket_closed, self._connection, status)
 
     async def _talk(self, socket: aiohttp.ClientWebSocketResponse[Any]) -> None:
         self._is_open = True
         reader = asyncio.create_task(self._read(socket), name="bargein gateway reader")
         try:
-            self._events.opened()
+            self._send(Session.socket_opened, self._connection)
             await self._write(socket)
         finally:
             reader.cancel()
@@ -89,11 +79,11 @@ class Socket:
                 await socket.send_str(data)
             else:
                 await socket.send_bytes(data)
-                self._events.sent()
+                self._send(Session.socket_sent, self._connection)
 
     async def _read(self, socket: aiohttp.ClientWebSocketResponse[Any]) -> None:
         async for message in socket:
             if message.type is aiohttp.WSMsgType.TEXT:
-                self._events.message(message.data)
-        self._events.closed(None)
+                self._send(Session.socket_message, self._connection, message.data)
+        self._send(Session.socket_closed, self._connection)
         self.send(None)

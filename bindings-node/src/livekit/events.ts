@@ -1,0 +1,227 @@
+/**
+ * Turns what happens in the framework into the core's events.
+ *
+ * The framework is left in its plain VAD mode, and the few methods that decide are muted for as long
+ * as the engine steers. To hand a call back, it is enough to stop steering.
+ */
+import { AsyncResource } from 'node:async_hooks';
+import type { Call } from './call.js';
+import { after, type Untyped, watch, wrap } from './hooks.js';
+import { keepNoFrames } from './streams.js';
+
+// The values of `SpeechEventType`, whose enum exists once in each build.
+const [START_OF_SPEECH, INTERIM, FINAL, PREFLIGHT] = [0, 1, 2, 5];
+const MAX_PIECE = 16_384; // characters of the agent's text that the core is sure to take
+const WRITTEN = { catch() {} }; // all that the framework asks of a frame's write
+
+const sessions = new WeakSet<object>();
+const numbers = new WeakMap<object, number>();
+let lastNumber = 0;
+
+export function followSession(session: Untyped, call: Call): void {
+  if (session.activity || sessions.has(session)) {
+    throw new Error('call attach(session) once, before session.start()');
+  }
+  sessions.add(session);
+  // An AgentTask hands back to an activity that is followed already.
+  const followers = new WeakMap<object, Follower>();
+  let giveBack: (() => void) | undefined;
+  const enter = (activity: Untyped) => {
+    giveBack?.();
+    call.enter(activity);
+    if (activity && !followers.has(activity)) followers.set(activity, new Follower(activity, call));
+    giveBack = followers.get(activity)?.borrow();
+  };
+  watch(session, 'activity', call.guard(enter));
+  after(session, 'clearUserTurn', () => call.transcripts.clear());
+  after(session, 'updateOptions', call.refresh);
+}
+
+/** The number that the core knows a speech by. The speech is followed from here on. */
+export function numberOf(handle: Untyped, call: Call): number {
+  const [speech, { driver }] = [numbers.get(handle) ?? ++lastNumber, call];
+  if (numbers.has(handle)) return speech;
+  numbers.set(handle, speech);
+  call.speeches.set(speech, handle);
+  handle.addDoneCallback(() => driver.send('speechEnd', { speech }));
+  handle.addDoneCallback(() => call.speeches.delete(speech));
+  watch(handle, '_allowInterruptions', (interruptible) => {
+    driver.send('setInterruptible', { speech, interruptible });
+  });
+  after(handle, '_cancel', () => {
+    driver.send('speechCut', { speech });
+    // A room's paused output blocks the task that feeds it, and the framework waits for that task
+    // before it clears the output. So clear it first, once the task has been told to stop.
+    setImmediate(
+      () => call.activity?._currentSpeech === handle && call.pausedOutput?.clearBuffer(),
+    );
+  });
+  return speech;
+}
+
+/** Follows one activity, which is one agent's time on the call. */
+class Follower {
+  #step: Untyped; // the speech that has the output
+  #number = 0; // its number, if the core has been told of it
+  #isVoiced = false;
+  #isDelivering = false;
+  #isFromStt = false;
+
+  constructor(
+    private readonly activity: Untyped,
+    private readonly call: Call,
+  ) {
+    watch(activity, '_currentSpeech', call.guard(this.#onStep.bind(this)));
+    watch(activity, 'audioRecognition', call.guard(this.#followRecognition.bind(this)));
+    after(activity, 'onStartOfSpeech', call.guard(this.#onStartOfSpeech.bind(this)));
+    after(activity, 'onVADInferenceDone', call.guard(this.#onVadTick.bind(this)));
+    wrap(activity, 'onEndOfSpeech', (end, ev, ...rest) => {
+      call.driver.send('userEnd', { agoMs: ev ? ev.silenceDuration + ev.inferenceDuration : 0 });
+      return end(ev, ...rest);
+    });
+    wrap(activity, 'onEndOfTurn', this.#onEndOfTurn.bind(this));
+    const mute = (name: string, when: () => boolean) =>
+      wrap(activity, name, (stock, ...args) => !when() && stock(...args));
+    // With no speech to stop, this one only tells a realtime model that the caller talks.
+    mute('interruptByAudioActivity', () => call.steering && this.#step?.interrupted === false);
+    mute('pauseEnabled', () => call.steering);
+    mute('reconcilePlayoutPause', () => Boolean(call.pausedOutput));
+    // Silence in the warm-up would cost the caller's words.
+    mute('shouldDiscardInputAudio', () => call.steering && !this.#mustDiscardAudio());
+    mute('onInterimTranscript', () => this.#isDelivering);
+    mute('onFinalTranscript', () => this.#isDelivering);
+  }
+
+  /** Follows the application's own objects too. Calling the result undoes that. */
+  borrow(): () => void {
+    const { agent } = this.activity;
+    const { transcriptionNode } = agent;
+    wrap(agent, 'transcriptionNode', (node, text, ...rest) => {
+      // The framework passes streams. Anything else is the application calling its own node.
+      return node(text instanceof ReadableStream ? text.pipeThrough(this.#tap()) : text, ...rest);
+    });
+    return () => {
+      agent.transcriptionNode = transcriptionNode;
+    };
+  }
+
+  #onStep(speech: Untyped): void {
+    const [{ driver }, last] = [this.call, this.#step];
+    this.#step = speech;
+    driver.send('stepEnd', { speech: this.#number });
+    // Its callback would come after the next step's start.
+    if (last?.done()) driver.send('speechEnd', { speech: this.#number });
+    this.#number = 0;
+    if (!speech || speech.interrupted || speech.done()) return;
+    this.call.refresh();
+    this.#number = numberOf(speech, this.call);
+    driver.send('stepStart', { speech: this.#number, interruptible: speech.allowInterruptions });
+  }
+
+  #tap(): TransformStream {
+    return new TransformStream({
+      transform: (piece, out) => {
+        const text = (piece.text ?? piece).slice(0, MAX_PIECE).toWellFormed();
+        this.call.driver.send('agentText', { speech: this.#number, text });
+        out.enqueue(piece);
+      },
+    });
+  }
+
+  /** Whether the framework has a reason but the warm-up to keep audio from the STT or the model. */
+  #mustDiscardAudio(): boolean {
+    const [speech, { agent, agentSession, realtimeLLMSession }] = [this.#step, this.activity];
+    const isProtected = speech && !(speech.allowInterruptions || speech.interrupted);
+    const discards =
+      agent.turnHandling?.interruption?.discardAudioIfUninterruptible ??
+      agentSession.sessionOptions.turnHandling.interruption.discardAudioIfUninterruptible;
+    return Boolean((isProtected && discards) || realtimeLLMSession);
+  }
+
+  #onStartOfSpeech(ev: Untyped): void {
+    // An STT announces an onset late, often after the VAD has seen the end.
+    if (this.#isFromStt && this.activity.vad) return;
+    this.#isVoiced = true;
+    this.call.refresh();
+    this.call.driver.send('userStart', { agoMs: ev.speechDuration + ev.inferenceDuration });
+    this.call.reports.span = this.call.session._userSpeakingSpan;
+  }
+
+  #onVadTick(ev: Untyped): void {
+    if (!ev.speaking || this.#isVoiced === !ev.rawAccumulatedSilence) return;
+    this.#isVoiced = !this.#isVoiced;
+    this.call.driver.send('voice', { voiced: this.#isVoiced });
+  }
+
+  async #onEndOfTurn(accept: Untyped, info: Untyped): Promise<boolean> {
+    const [activity, { driver }] = [this.activity, this.call];
+    if (driver.send('turnOffer').some(({ type }) => type === 'refuse_turn')) return false;
+    const lastReply = activity._userTurnCompletedTask;
+    const accepted = accept(info); // a promise, but the decision is already made
+    if (activity._userTurnCompletedTask !== lastReply && !info.skipReply) driver.send('turnCommit');
+    return accepted;
+  }
+
+  #followRecognition(recognition: Untyped): void {
+    if (!recognition) return;
+    const call = this.call;
+    watch(recognition, 'bounceEOUTask', (task) => {
+      if (!task) return;
+      call.driver.send('turnPending');
+      task.addDoneCallback(
+        () => recognition.bounceEOUTask === task && call.driver.send('turnDecline'),
+      );
+    });
+    after(recognition, 'onStartOfAgentSpeech', () => {
+      if (this.#number) call.driver.send('playoutStart', { speech: this.#number });
+    });
+    const write = (frame: Untyped) => call.driver.pushAudio(frame) ?? WRITTEN;
+    recognition.subscriberWriters.push({ write, close() {} });
+    wrap(recognition, 'onSTTEvent', this.#onSttEvent.bind(this, recognition));
+    keepNoFrames(recognition);
+  }
+
+  /** With no stock detector, `process` does all of its work before it returns its promise. */
+  #onSttEvent(recognition: Untyped, process: Untyped, ev: Untyped): Promise<void> | undefined {
+    const [{ activity, call }, words, id] = [this, ev.alternatives?.[0], ++lastNumber];
+    const isText = call.steering && words && [INTERIM, PREFLIGHT, FINAL].includes(ev.type);
+    if (call.steering && ev.type === START_OF_SPEECH && activity.turnDetectionMode === 'stt') {
+      // Else the end of a dropped backchannel would count as the end of this turn.
+      recognition.userTurnCommitted = false;
+    }
+    let processed: Promise<void> | undefined;
+    if (isText && words.text) {
+      // The turn that it starts must not inherit the context of whatever causes the release.
+      call.transcripts.set(id, AsyncResource.bind(this.#deliver.bind(this, process, ev)));
+      if (ev.type === FINAL) recognition.markTurnTranscribed();
+      call.guard(activity[ev.type === FINAL ? 'onFinalTranscript' : 'onInterimTranscript'])(ev);
+    } else {
+      this.#isFromStt = true;
+      processed = process(ev);
+      this.#isFromStt = false;
+    }
+    if (isText) call.guard(() => this.#sendTranscript(id, ev, recognition.inputStartedAt))();
+    return processed;
+  }
+
+  #sendTranscript(id: number, ev: Untyped, began: number | undefined): void {
+    const [{ driver }, able] = [this.call, this.activity.stt?.capabilities];
+    const { text, endTime, language } = ev.alternatives[0];
+    const isTimed = began && able?.streaming && able.alignedTranscript && endTime > 0;
+    this.call.refresh();
+    const endedAt = ev.speechEndTime ?? (isTimed ? began + endTime * 1000 : undefined);
+    driver.send('transcript', {
+      id,
+      text: text ?? '',
+      isFinal: ev.type === FINAL,
+      endMs: endedAt && driver.fromWallClock(endedAt),
+      language,
+    });
+  }
+
+  #deliver(process: Untyped, ev: Untyped): void {
+    this.#isDelivering = true; // its caption has been shown
+    process(ev).catch(this.call.fail);
+    this.#isDelivering = false;
+  }
+}

@@ -1,0 +1,67 @@
+/** The members of `@livekit/agents` that the adapter uses, and that are no part of its public API. */
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+
+export type Logger = Record<
+  'error' | 'warn' | 'info' | 'debug',
+  (on: object, text: string) => void
+>;
+
+const TESTED = '1.9.';
+const NEEDED = {
+  agent_session: 'activity',
+  speech_handle: '_allowInterruptions _cancel',
+  agent_activity: `
+    _currentSpeech _userTurnCompletedTask activeAgentStateLease audioRecognition
+    interruptByAudioActivity interruptionDetector isInterruptionDetectionEnabled onEndOfSpeech
+    onEndOfTurn onFinalTranscript onInterimTranscript onStartOfSpeech onVADInferenceDone
+    pauseEnabled realtimeLLMSession reconcilePlayoutPause resolveInterruptionDetector
+    restoreInterruptionByAudioActivity shouldDiscardInputAudio turnDetectionMode updateAgentState
+    userSilenceEvent`,
+  audio_recognition: `
+    bounceEOUTask markTurnTranscribed onEndOfAgentSpeech onSTTEvent onStartOfAgentSpeech
+    subscriberWriters userTurnCommitted`,
+};
+// Without one of these, only a metric, a trace, a timestamp, the keypad or some memory is lost.
+const OPTIONAL = {
+  agent_session: 'logger _recordedEvents _userSpeakingSpan',
+  speech_handle: '_agentTurnContext',
+  agent_activity: 'onInterruptionMetricsCollected',
+  audio_recognition: 'forwardInputAudioToStt inputStartedAt sttInputStream',
+};
+
+let found: { version: string; needed: string[]; optional: string[] } | undefined;
+
+/** A file in its `dist` folder. */
+export function pathOf(file: string): string {
+  return join(dirname(require.resolve('@livekit/agents')), file);
+}
+
+export function checkRelease(): void {
+  found ??= {
+    version: JSON.parse(read('../package.json') || '{}').version ?? 'of an unknown release',
+    needed: missing(NEEDED),
+    optional: missing(OPTIONAL),
+  };
+  const { version, needed, optional } = found;
+  const names = [...needed, ...optional].join(', ');
+  const refusal = `bargein supports @livekit/agents ${TESTED}x, not ${version}`;
+  if (!version.startsWith(TESTED)) throw new Error(refusal);
+  if (names) throw new Error(`${refusal}, which lacks ${names}`);
+}
+
+/** The exports map hides these classes, so their source is searched for the names. */
+function missing(members: Record<string, string>): string[] {
+  return Object.entries(members).flatMap(([module, names]) => {
+    const words = new Set(read(`voice/${module}.js`).match(/\w+/g));
+    return names.split(/\s+/).filter((name) => name && !words.has(name));
+  });
+}
+
+function read(file: string): string {
+  try {
+    return readFileSync(pathOf(file), 'utf8');
+  } catch {
+    return '';
+  }
+}

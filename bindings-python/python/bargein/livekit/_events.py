@@ -1,0 +1,200 @@
+"""Turns what happens in the framework into the core's events.
+
+The framework is left in its plain VAD mode, and the few methods that decide are muted for as long
+as the engine steers. To hand a call back, it is enough to stop steering.
+"""
+
+import contextlib
+import contextvars
+import itertools
+from collections.abc import AsyncIterable, AsyncIterator, Callable
+from typing import Any
+
+from bargein import Session
+
+from ._call import Call
+from ._hooks import after, watch, wrap
+from ._options import own_options
+
+_DISCARD = "discard_audio_if_uninterruptible"
+_TEXT = ("interim_transcript", "preflight_transcript", "final_transcript")
+_MAX_PIECE = 16_384  # characters of the agent's text that the core is sure to take
+_numbers = itertools.count(1)
+
+
+def follow_session(session: Any, call: Call) -> None:
+    if session._activity is not None or hasattr(session, "_bargein"):
+        raise RuntimeError("call attach(session) once, before session.start()")
+    session._bargein = call
+    borrowed = contextlib.ExitStack()
+
+    def enter(activity: Any) -> None:
+        borrowed.close()
+        call.enter(activity)
+        if activity:  # an AgentTask hands back to one that is followed already
+            (getattr(activity, "_bargein", None) or _Follower(activity, call)).borrow(borrowed)
+
+    watch(session, "_activity", call.guard(enter))
+    after(session, "clear_user_turn", call.transcripts.clear)
+    after(session, "update_options", lambda *_, **__: call.refresh())
+
+
+def number_of(speech: Any, call: Call) -> int:
+    """The number that the core knows a speech by. The speech is followed from here on."""
+    if not hasattr(speech, "_bargein"):
+        key = speech._bargein = next(_numbers)
+        call.speeches[key], send = speech, call.driver.send
+        speech.add_done_callback(lambda _: send(Session.speech_end, key))
+        speech.add_done_callback(lambda _: call.speeches.pop(key))
+        after(speech, "_cancel", lambda *_, **__: send(Session.speech_cut, key))
+        watch(speech, "_allow_interruptions", lambda on: send(Session.set_interruptible, key, on))
+    return int(speech._bargein)
+
+
+class _Follower:
+    """Follows one activity, which is one agent's time on the call."""
+
+    def __init__(self, activity: Any, call: Call) -> None:
+        self._activity, self._call = activity, call
+        self._step: Any = None  # the speech that has the output
+        self._number = 0  # its number, if the core has been told of it
+        self._is_voiced = self._is_delivering = False
+        activity._bargein = self
+        watch(activity, "_current_speech", call.guard(self._on_step))
+        watch(activity, "_audio_recognition", call.guard(self._follow_recognition))
+        after(activity, "on_start_of_speech", call.guard(self._on_start_of_speech))
+        wrap(activity, "on_vad_inference_done", self._on_vad_tick)
+        wrap(activity, "on_end_of_speech", self._on_end_of_speech)
+        wrap(activity, "on_end_of_turn", self._on_end_of_turn)
+        self._mute("_interrupt_by_audio_activity", self._has_speech_to_judge)
+        self._mute("_pause_enabled", lambda: call.steering)
+        self._mute("_reconcile_playout_pause", lambda: call.paused_output is not None)
+        for caption in ("on_interim_transcript", "on_final_transcript"):
+            self._mute(caption, lambda: self._is_delivering)
+
+    def borrow(self, undo: contextlib.ExitStack) -> None:
+        """Follows the application's own objects too, until `undo` is closed."""
+        agent, session = self._activity.agent, self._call.session
+        undo.callback(setattr, agent, "transcription_node", agent.transcription_node)
+        wrap(agent, "transcription_node", lambda node, text, *rest: node(self._tap(text), *rest))
+        # The framework applies this option itself, but reads only the session's value.
+        options = session.options.interruption
+        if _DISCARD in (own := own_options(self._activity)):
+            undo.callback(options.update, {_DISCARD: options[_DISCARD]})
+            options[_DISCARD] = own[_DISCARD]
+
+    def _mute(self, name: str, when: Callable[[], bool]) -> None:
+        wrap(self._activity, name, lambda stock, *args, **kw: not when() and stock(*args, **kw))
+
+    def _has_speech_to_judge(self) -> bool:
+        """With none, the stock method only tells a realtime model that the caller talks."""
+        return self._call.steering and self._step is not None and not self._step.interrupted
+
+    def _on_step(self, speech: Any) -> None:
+        send, last, self._step = self._call.driver.send, self._step, speech
+        send(Session.step_end, self._number)
+        if last is not None and last.done():  # its callback would come after the next step's start
+            send(Session.speech_end, self._number)
+        self._number = 0
+        if speech is not None and not speech.interrupted and not speech.done():
+            self._call.refresh()
+            self._number = number_of(speech, self._call)
+            send(Session.step_start, self._number, speech.allow_interruptions)
+
+    def _on_sound(self, *_: object, **__: object) -> None:
+        if self._number:
+            self._call.driver.send(Session.playout_start, self._number)
+
+    async def _tap(self, text: AsyncIterable[str]) -> AsyncIterator[str]:
+        async for piece in text:
+            valid = piece[:_MAX_PIECE].encode(errors="replace").decode()
+            self._call.driver.send(Session.agent_text, self._number, valid)
+            yield piece
+
+    def _on_start_of_speech(self, ev: Any, *_: object, **__: object) -> None:
+        # An STT announces an onset late, often after the VAD has seen the end.
+        if ev or self._activity.vad is None:
+            call, self._is_voiced = self._call, True
+            ago = ev.speech_duration + ev.inference_duration if ev else 0
+            call.refresh()
+            call.driver.send(Session.user_start, ago * 1000)
+            call.reports.span = getattr(call.session, "_user_speaking_span", None)
+
+    def _on_vad_tick(self, tick: Callable[[Any], None], ev: Any) -> None:
+        tick(ev)
+        if ev.speaking and self._is_voiced != (ev.raw_accumulated_silence == 0):
+            self._is_voiced = not self._is_voiced
+            self._call.driver.send(Session.voice, self._is_voiced)
+
+    def _on_end_of_speech(self, end: Callable[..., None], ev: Any, **kwargs: Any) -> None:
+        ago = ev.silence_duration + ev.inference_duration if ev else 0
+        self._call.driver.send(Session.user_end, ago * 1000)
+        end(ev, **kwargs)
+
+    def _on_end_of_turn(self, accept: Callable[[Any], bool], info: Any) -> bool:
+        activity, send = self._activity, self._call.driver.send
+        if any(reply.type == "refuse_turn" for reply in send(Session.turn_offer)):
+            return False
+        last_reply, accepted = activity._user_turn_completed_atask, accept(info)
+        if activity._user_turn_completed_atask is not last_reply and not info.skip_reply:
+            send(Session.turn_commit)
+        return accepted
+
+    def _follow_recognition(self, recognition: Any) -> None:
+        def on_decision(task: Any) -> None:
+            def settle(_: object) -> None:
+                if recognition._end_of_turn_task in (task, None):
+                    self._call.driver.send(Session.turn_decline)
+
+            if task is not None:
+                self._call.driver.send(Session.turn_pending)
+                task.add_done_callback(settle)
+
+        watch(recognition, "_end_of_turn_task", on_decision)
+        after(recognition, "_on_start_of_agent_speech", self._on_sound)
+        wrap(recognition, "_push_audio", self._on_audio)
+        wrap(recognition, "_process_stt_event", self._on_stt_event)
+
+    def _on_audio(self, push: Callable[..., None], frame: Any, **kwargs: Any) -> None:
+        if kwargs.get("stt_frame") is not None and self._is_only_warming_up():
+            del kwargs["stt_frame"]  # this silence would cost the caller's words
+        push(frame, **kwargs)
+        self._call.driver.push_audio(frame)
+
+    def _is_only_warming_up(self) -> bool:
+        """Whether the framework has no other reason to keep audio from the STT."""
+        call, speech = self._call, self._step
+        is_protected = speech and not (speech.allow_interruptions or speech.interrupted)
+        discards = is_protected and call.session.options.interruption[_DISCARD]
+        return call.steering and not discards and self._activity.realtime_llm_session is None
+
+    def _on_stt_event(self, process: Callable[[Any], None], ev: Any) -> None:
+        activity, call = self._activity, self._call
+        is_text = call.steering and ev.type in _TEXT and ev.alternatives
+        if call.steering and ev.type == "start_of_speech" and activity._turn_detection == "stt":
+            # Else the end of a dropped backchannel would count as the end of this turn.
+            activity._audio_recognition._user_turn_committed = False
+        number, is_final = next(_numbers), ev.type == "final_transcript"
+        if is_text and ev.alternatives[0].text:
+            # The turn that it starts must not inherit the context of whatever causes the release.
+            run = contextvars.copy_context().run
+            call.transcripts[number] = lambda: run(self._deliver, process, ev)
+            caption = activity.on_final_transcript if is_final else activity.on_interim_transcript
+            call.guard(caption)(ev, speaking=None)
+        else:
+            process(ev)
+        if is_text:
+            call.guard(self._send_transcript)(number, ev, is_final)
+
+    def _send_transcript(self, number: int, ev: Any, is_final: bool) -> None:
+        driver, words = self._call.driver, ev.alternatives[0]
+        self._call.refresh()
+        end_ms = ev.speech_end_time and driver.from_wall_clock(ev.speech_end_time)
+        driver.send(Session.transcript, number, words.text, is_final, end_ms, words.language)
+
+    def _deliver(self, process: Callable[[Any], None], ev: Any) -> None:
+        self._is_delivering = True  # its caption has been shown
+        try:
+            process(ev)
+        finally:
+            self._is_delivering = False

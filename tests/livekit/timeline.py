@@ -73,6 +73,8 @@ class Timeline:
             "stops_at": stops[0] if stops else None,
             "resumes_at": resumes[0] if resumes else None,
             "turns": self.all("turn", "text"),
+            "turn_began_at": next((turn.get("began") for turn in self.of("turn")), None),
+            "evidence": [[e.get("confidence"), e.get("speaker")] for e in lines if "is_final" in e],
             "captions": self.all("caption", "text"),
             "captioned_at": self.all("caption", "t")[0] if self.of("caption") else None,
             "history": [e["speech"] + "..." * e["interrupted"] for e in self.of("said")],

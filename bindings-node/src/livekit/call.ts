@@ -131,6 +131,8 @@ export class Call {
       this.transcripts.delete(command.transcript);
     } else if (command.type === 'forget_audio') {
       Promise.resolve(activity.realtimeLLMSession?.clearAudio()).catch(this.fail);
+    } else if (command.type === 'start_turn' && activity.audioRecognition) {
+      activity.audioRecognition.userTurnStart = driver.toWallClock(command.startMs);
     } else if (command.type === 'end_overlap') {
       this.reports.markSpan({ 'lk.is_interruption': 'false' });
     }

@@ -94,14 +94,20 @@ class Follower {
 
   /** Follows the application's own objects too. Calling the result undoes that. */
   borrow(): () => void {
-    const { agent } = this.activity;
+    const [{ agent }, { session, driver }] = [this.activity, this.call];
     const { transcriptionNode } = agent;
     wrap(agent, 'transcriptionNode', (node, text, ...rest) => {
       // The framework passes streams. Anything else is the application calling its own node.
       return node(text instanceof ReadableStream ? text.pipeThrough(this.#tap()) : text, ...rest);
     });
+    const onKey = (_: number, key: string, from: Untyped) => {
+      if (from && from.identity === io.linkedParticipant?.identity) driver.send('keypad', { key });
+    };
+    const io = session._roomIO;
+    io?.rtcRoom.on('dtmfReceived', onKey);
     return () => {
       agent.transcriptionNode = transcriptionNode;
+      io?.rtcRoom.off('dtmfReceived', onKey);
     };
   }
 
@@ -206,16 +212,18 @@ class Follower {
 
   #sendTranscript(id: number, ev: Untyped, began: number | undefined): void {
     const [{ driver }, able] = [this.call, this.activity.stt?.capabilities];
-    const { text, endTime, language } = ev.alternatives[0];
+    const { text, endTime, language, confidence, speakerId } = ev.alternatives[0];
     const isTimed = began && able?.streaming && able.alignedTranscript && endTime > 0;
     this.call.refresh();
-    const endedAt = ev.speechEndTime ?? (isTimed ? began + endTime * 1000 : undefined);
+    driver.send('sttClock', { startMs: isTimed ? driver.fromWallClock(began) : undefined });
     driver.send('transcript', {
       id,
       text: text ?? '',
       isFinal: ev.type === FINAL,
-      endMs: endedAt && driver.fromWallClock(endedAt),
+      endMs: isTimed ? endTime * 1000 : ev.speechEndTime && driver.fromWallClock(ev.speechEndTime),
       language,
+      confidence: confidence > 0 && confidence <= 1 ? confidence : undefined, // 0 is unknown
+      speaker: speakerId?.toString(),
     });
   }
 

@@ -1,7 +1,7 @@
 /** Hands a LiveKit agent's interruption handling to the engine: `attach(session)`. */
 import { type Action, Engine, type Settings } from '../index.js';
 import { Call } from './call.js';
-import { followSession } from './events.js';
+import { followSession, numberOf } from './events.js';
 import type { Model } from './model.js';
 import { checkRelease } from './release.js';
 
@@ -25,6 +25,8 @@ export interface Attachment {
   onAction(listener: (action: Action) => void): () => void;
   /** Changes engine settings for the rest of the session. A refusal changes nothing. */
   configure(settings: Settings): void;
+  /** Says that a `SpeechHandle` asks something, so that a "yes" or an "mm-hm" over it is delivered. */
+  expectAnswer(speech: { readonly interrupted: boolean }): void;
 }
 
 /** Lets the engine decide when a session's agents pause, resume and stop. Call it before `start`. */
@@ -54,6 +56,9 @@ export function attach(
       new Engine(settings).configure(0, changes);
       Object.assign(settings, given(changes));
       call.refresh();
+    },
+    expectAnswer(speech) {
+      if (call.steering) call.driver.send('expectAnswer', { speech: numberOf(speech, call) });
     },
   };
 }

@@ -24,10 +24,10 @@ const NEEDED = {
 };
 // Without one of these, only a metric, a trace, a timestamp, the keypad or some memory is lost.
 const OPTIONAL = {
-  agent_session: 'logger _recordedEvents _userSpeakingSpan',
+  agent_session: 'logger _recordedEvents _roomIO _userSpeakingSpan',
   speech_handle: '_agentTurnContext',
   agent_activity: 'onInterruptionMetricsCollected',
-  audio_recognition: 'forwardInputAudioToStt inputStartedAt sttInputStream',
+  audio_recognition: 'forwardInputAudioToStt inputStartedAt sttInputStream userTurnStart',
 };
 
 let found: { version: string; needed: string[]; optional: string[] } | undefined;

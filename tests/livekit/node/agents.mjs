@@ -48,10 +48,13 @@ async function* transcribe(call, audio) {
       const kind = Object.keys(KINDS).find((kind) => kind in line);
       if (!line.span) yield { type: KINDS[kind] };
       if (!line.span || lastVoice < line.span[0]) continue; // that audio was kept from the STT
-      const [startTime, endTime] = line.span.map((t) => call.zero + t - opened);
+      const missed = call.gap[1] - call.gap[0]; // an STT counts the audio that it got
+      const [startTime, endTime] = line.span.map((t) => call.zero + t - opened - missed);
       const text = line[kind].repeat(line.times ?? 1);
       const language = call.script.language ?? 'en';
-      yield { type: KINDS[kind], alternatives: [{ language, text, startTime, endTime }] };
+      const { confidence = 0, speaker: speakerId } = line;
+      const words = { language, text, startTime, endTime, confidence, speakerId };
+      yield { type: KINDS[kind], alternatives: [words] };
     }
   }
 }

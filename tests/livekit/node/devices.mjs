@@ -33,6 +33,7 @@ export class Microphone extends lk.voice.AudioInput {
     if (this.due > clock()) await sleep(this.due - clock());
     this.count += call.begun.done;
     const t = ((this.count - 1) * FRAME_MS) / 1000;
+    if (call.gap[0] <= t && t < call.gap[1]) return this.nextFrame();
     const gain = GAINS[call.script.user?.find(([start, end]) => start <= t && t < end)?.[2]];
     const { rate, channels } = call.mic;
     const size = (rate * FRAME_MS) / 1000;

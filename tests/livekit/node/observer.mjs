@@ -7,7 +7,7 @@ export function observeSession(call, session) {
   const note = call.note.bind(call);
   session.on('conversation_item_added', ({ item }) => {
     if (item.type === 'message' && item.role === 'user') {
-      note('turn', { text: item.textContent });
+      note('turn', { text: item.textContent, began: item.metrics?.startedSpeakingAt - call.zero });
     } else if (item.type === 'message' && item.textContent) {
       note('said', { speech: item.textContent.split(' ')[0], interrupted: item.interrupted });
     }

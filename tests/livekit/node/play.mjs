@@ -79,6 +79,8 @@ function apply(change, call, session, attachment) {
   }
   if (change.configure) attachment.configure(settingsOf(change.configure));
   if (change.uninterruptible) call.newestSpeech.allowInterruptions = false;
+  if (change.expect_answer) attachment.expectAnswer(call.newestSpeech);
+  if (change.ask) attachment.expectAnswer(session.say(change.ask));
   if (change.interrupt) session.interrupt();
   if (change.clear) session.clearUserTurn();
   if (change.commit) session.commitUserTurn();

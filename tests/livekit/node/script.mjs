@@ -35,6 +35,7 @@ export class Call {
     this.script = script;
     this.steps = [...script.agent, ANSWER];
     this.transcripts = [...(script.transcripts ?? [])];
+    this.gap = script.gap ?? [0, 0]; // when the microphone sends nothing
     this.mic = { rate: 24000, channels: 1, ...script.mic };
   }
 

@@ -43,9 +43,12 @@ class Scripted:
                 if "span" not in line:
                     yield stt.SpeechEvent(type=KINDS[kind])
                 elif last_voice >= line["span"][0]:  # else that audio was kept from the STT
-                    start, end = (call.zero + t - opened for t in line["span"])
+                    missed = call.gap[1] - call.gap[0]  # an STT counts the audio that it got
+                    start, end = (call.zero + t - opened - missed for t in line["span"])
                     text = line[kind] * line.get("times", 1)
                     words = stt.SpeechData(call.script.get("language", "en"), text, start, end)
+                    words.confidence = line.get("confidence", 0)
+                    words.speaker_id = line.get("speaker")
                     yield stt.SpeechEvent(type=KINDS[kind], alternatives=[words])
 
     async def llm_node(self, chat_ctx, tools, model_settings):

@@ -34,6 +34,8 @@ class Microphone(io.AudioInput):
         await asyncio.sleep(self.due - time.time())
         self.count += call.begun.is_set()
         t = (self.count - 1) * FRAME_MS / 1000
+        if call.gap[0] <= t < call.gap[1]:
+            return await anext(self)
         levels = [level for start, end, level in call.script.get("user", []) if start <= t < end]
         rate, channels = call.mic["rate"], call.mic["channels"]
         size = rate * FRAME_MS // 1000

@@ -91,6 +91,10 @@ def apply(change, call, session, attachment):
         attachment.configure(**change["configure"])
     if "uninterruptible" in change:
         session.current_speech.allow_interruptions = False
+    if "expect_answer" in change:
+        attachment.expect_answer(session.current_speech)
+    if "ask" in change:
+        attachment.expect_answer(session.say(change["ask"]))
     if "interrupt" in change:
         session.interrupt()
     if "clear" in change:

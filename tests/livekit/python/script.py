@@ -17,6 +17,7 @@ class Call:
         self.steps = [*script["agent"], ANSWER]
         self.transcripts = list(script.get("transcripts", []))
         self.mic = {"rate": 24000, "channels": 1, **script.get("mic", {})}
+        self.gap = script.get("gap", [0, 0])  # when the microphone sends nothing
         self.zero = math.inf
         self.begun = asyncio.Event()
         self.events = []

@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Any, cast
 from bargein import Action, Engine, Session, Settings
 
 from ._call import Call
-from ._events import follow_session
+from ._events import follow_session, number_of
 from ._model import Model
 from ._release import check_release
 
 if TYPE_CHECKING:
     from livekit.agents import AgentSession
+    from livekit.agents.voice import SpeechHandle
     from typing_extensions import Unpack
 
 __all__ = ["Attachment", "Model", "attach"]
@@ -41,6 +42,11 @@ class Attachment:
         Engine(**self._call.chosen).configure(0, **settings)
         self._call.chosen.update(settings)
         self._call.refresh()
+
+    def expect_answer(self, speech: SpeechHandle) -> None:
+        """Says that `speech` asks something, so that a "yes" or an "mm-hm" over it is delivered."""
+        if self._call.steering:
+            self._call.driver.send(Session.expect_answer, number_of(speech, self._call))
 
 
 def attach(

@@ -127,6 +127,8 @@ class Call:
             self.transcripts.pop(command.transcript, None)
         elif command.type == "forget_audio" and self.activity.realtime_llm_session:
             self.activity.realtime_llm_session.clear_audio()
+        elif command.type == "start_turn" and (recognition := self.activity._audio_recognition):
+            recognition._user_turn_start = self.driver.to_wall_clock(command.start_ms)
         elif command.type == "end_overlap":
             self.reports.mark_span({"lk.is_interruption": "false"})
 

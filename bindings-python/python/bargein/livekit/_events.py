@@ -82,6 +82,10 @@ class _Follower:
         if _DISCARD in (own := own_options(self._activity)):
             undo.callback(options.update, {_DISCARD: options[_DISCARD]})
             options[_DISCARD] = own[_DISCARD]
+        with contextlib.suppress(RuntimeError):  # the session has no room
+            room, on_key = session.room_io.room, self._call.guard(self._on_key)
+            room.on("sip_dtmf_received", on_key)
+            undo.callback(room.off, "sip_dtmf_received", on_key)
 
     def _mute(self, name: str, when: Callable[[], bool]) -> None:
         wrap(self._activity, name, lambda stock, *args, **kw: not when() and stock(*args, **kw))
@@ -110,6 +114,11 @@ class _Follower:
             valid = piece[:_MAX_PIECE].encode(errors="replace").decode()
             self._call.driver.send(Session.agent_text, self._number, valid)
             yield piece
+
+    def _on_key(self, dtmf: Any) -> None:
+        caller = self._call.session.room_io.linked_participant
+        if caller and dtmf.participant and dtmf.participant.identity == caller.identity:
+            self._call.driver.send(Session.keypad, dtmf.digit)
 
     def _on_start_of_speech(self, ev: Any, *_: object, **__: object) -> None:
         # An STT announces an onset late, often after the VAD has seen the end.
@@ -187,10 +196,18 @@ class _Follower:
             call.guard(self._send_transcript)(number, ev, is_final)
 
     def _send_transcript(self, number: int, ev: Any, is_final: bool) -> None:
-        driver, words = self._call.driver, ev.alternatives[0]
+        activity, driver, words = self._activity, self._call.driver, ev.alternatives[0]
         self._call.refresh()
-        end_ms = ev.speech_end_time and driver.from_wall_clock(ev.speech_end_time)
-        driver.send(Session.transcript, number, words.text, is_final, end_ms, words.language)
+        able = activity.stt and activity.stt.capabilities
+        began = getattr(activity._audio_recognition, "_input_started_at", None)
+        start_ms, end_ms = None, ev.speech_end_time and driver.from_wall_clock(ev.speech_end_time)
+        if began and able and able.streaming and able.aligned_transcript and words.end_time > 0:
+            start_ms, end_ms = driver.from_wall_clock(began), words.end_time * 1000
+        confidence = words.confidence if 0 < (words.confidence or 0) <= 1 else None  # 0 is unknown
+        speaker = None if words.speaker_id is None else str(words.speaker_id)
+        evidence = end_ms, words.language, confidence, speaker
+        driver.send(Session.stt_clock, start_ms)
+        driver.send(Session.transcript, number, words.text, is_final, *evidence)
 
     def _deliver(self, process: Callable[[Any], None], ev: Any) -> None:
         self._is_delivering = True  # its caption has been shown

@@ -27,6 +27,7 @@ _OPTIONAL = {
     "agents.AgentSession": "_recorded_events _user_speaking_span",
     "agents.voice.SpeechHandle": "_agent_turn_context",
     "agents.voice.agent_activity.AgentActivity": "_on_metrics_collected",
+    "agents.voice.audio_recognition.AudioRecognition": "_input_started_at _user_turn_start",
 }
 
 

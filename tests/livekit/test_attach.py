@@ -1,10 +1,12 @@
-"""What `attach` refuses. `node/attach.test.mjs` is the same for Node."""
+"""What `attach` refuses and survives. `node/attach.test.mjs` is the same for Node."""
 
+import asyncio
 import subprocess
+from types import SimpleNamespace
 
 import pytest
 import rig
-from livekit import agents
+from livekit import agents, rtc
 from livekit.agents.voice.agent_activity import AgentActivity
 
 from bargein import InputError
@@ -15,16 +17,77 @@ def new_session():
     return agents.AgentSession(vad=None, turn_handling={"turn_detection": None})
 
 
-async def test_an_unknown_release_is_refused(monkeypatch):
+def logged(caplog, level):
+    return [r.getMessage() for r in caplog.records if (r.name, r.levelname) == ("bargein", level)]
+
+
+async def is_active(session, attachment):
+    async with session:
+        await session.start(agents.Agent(instructions=""))
+        await session.say("Hello.")
+        return attachment.active
+
+
+async def test_an_unknown_release_with_every_member_is_attached(monkeypatch, caplog):
     monkeypatch.setattr(agents, "__version__", "1.10.0")
-    with pytest.raises(RuntimeError, match=r"livekit-agents 1\.8\.x and 1\.9\.x, not 1\.10\.0$"):
-        attach(new_session())
+    attachment = attach(session := new_session(), strict=True)
+    [warning] = logged(caplog, "WARNING")
+    assert "not been tested with livekit-agents 1.10.0" in warning
+    assert await is_active(session, attachment)
 
 
-async def test_a_release_that_lacks_a_member_is_refused(monkeypatch):
-    monkeypatch.delattr(AgentActivity, "_pause_enabled")
-    with pytest.raises(RuntimeError, match=r"1\.9\.x, not .*which lacks _pause_enabled$"):
-        attach(new_session())
+async def test_a_release_that_lacks_a_member_keeps_its_own_handling(monkeypatch, caplog):
+    monkeypatch.delattr(AgentActivity, "_interrupt_by_audio_activity")
+    attachment = attach(session := new_session())
+    attachment.configure(min_words=2)
+    assert not await is_active(session, attachment)
+    assert type(session) is agents.AgentSession
+    [error] = logged(caplog, "ERROR")
+    assert f"livekit-agents {agents.__version__} lacks _interrupt_by_audio_activity;" in error
+    with pytest.raises(RuntimeError, match="lacks _interrupt_by_audio_activity;"):
+        attach(new_session(), strict=True)
+
+
+async def test_a_class_that_is_gone_is_only_more_missing_members(monkeypatch, caplog):
+    monkeypatch.delattr("livekit.agents.voice.audio_recognition.AudioRecognition")
+    assert not attach(new_session()).active
+    assert "_push_audio" in logged(caplog, "ERROR")[0]
+
+
+async def test_a_member_that_serves_only_a_metric_is_done_without(monkeypatch, caplog):
+    monkeypatch.delattr("livekit.agents.voice.audio_recognition.AudioRecognition._input_started_at")
+    attachment = attach(session := new_session())
+    assert "lacks _input_started_at;" in logged(caplog, "WARNING")[0]
+    assert await is_active(session, attachment)
+
+
+async def test_only_the_callers_key_interrupts(monkeypatch):
+    room, caller = rtc.Room(), SimpleNamespace(identity="caller")
+    room_io = SimpleNamespace(room=room, linked_participant=caller)
+    monkeypatch.setattr(agents.AgentSession, "room_io", room_io)
+    speaking = asyncio.Event()
+
+    async def menu():
+        speaking.set()
+        yield "Press one. "
+        await asyncio.Future()
+
+    async with new_session() as session:
+        attach(session)
+        await session.start(agents.Agent(instructions=""))
+        speech = session.say(menu())
+        await speaking.wait()
+        room.emit("sip_dtmf_received", rtc.SipDTMF(1, "1", SimpleNamespace(identity="other")))
+        assert not speech.interrupted
+        room.emit("sip_dtmf_received", rtc.SipDTMF(1, "1", caller))
+        assert speech.interrupted
+    assert not room._events["sip_dtmf_received"]
+
+
+async def test_a_session_that_starts_again_is_still_attached():
+    attachment = attach(session := new_session())
+    assert await is_active(session, attachment)
+    assert await is_active(session, attachment)
 
 
 async def test_a_bad_setting_is_refused_and_leaves_the_session_free():

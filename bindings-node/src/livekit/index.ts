@@ -3,7 +3,7 @@ import { type Action, Engine, type Settings } from '../index.js';
 import { Call } from './call.js';
 import { followSession, numberOf } from './events.js';
 import type { Model } from './model.js';
-import { checkRelease } from './release.js';
+import { canAttach } from './release.js';
 
 export type { Model };
 
@@ -15,6 +15,8 @@ export interface AttachOptions extends Omit<Settings, 'classifier'> {
   record?: string;
   /** Whether to record the caller's audio beside the log. */
   recordAudio?: boolean;
+  /** Whether to throw, and not only log, if `@livekit/agents` lacks a member that is used. */
+  strict?: boolean;
 }
 
 /** The engine's hold on one session, as `attach` returns it. */
@@ -33,7 +35,7 @@ export interface Attachment {
 export function attach(
   // Not LiveKit's class: the ESM and CommonJS declarations of it do not fit each other.
   session: { readonly agentState: string },
-  { classifier, record, recordAudio, ...rest }: AttachOptions = {},
+  { classifier, record, recordAudio, strict = false, ...rest }: AttachOptions = {},
 ): Attachment {
   if (!session?.agentState) throw new TypeError('attach(session) takes an AgentSession');
   const model = typeof classifier === 'function' ? classifier : undefined;
@@ -42,8 +44,7 @@ export function attach(
   // Refuses a bad setting here, and not once a caller is on the line.
   new Engine(settings).configure(0, settings);
   const call = new Call(session, { settings, model, record, recordAudio });
-  checkRelease();
-  followSession(session, call);
+  if (canAttach(strict, call.logger)) followSession(session, call);
   return {
     get active() {
       return call.steering;

@@ -37,17 +37,25 @@ export function pathOf(file: string): string {
   return join(dirname(require.resolve('@livekit/agents')), file);
 }
 
-export function checkRelease(): void {
+/** Logs what is wrong with this release. An upgrade must not take an agent down. */
+export function canAttach(strict: boolean, logger: Logger): boolean {
   found ??= {
     version: JSON.parse(read('../package.json') || '{}').version ?? 'of an unknown release',
     needed: missing(NEEDED),
     optional: missing(OPTIONAL),
   };
   const { version, needed, optional } = found;
-  const names = [...needed, ...optional].join(', ');
-  const refusal = `bargein supports @livekit/agents ${TESTED}x, not ${version}`;
-  if (!version.startsWith(TESTED)) throw new Error(refusal);
-  if (names) throw new Error(`${refusal}, which lacks ${names}`);
+  const [release, names] = [`@livekit/agents ${version}`, [...needed, ...optional].join(', ')];
+  const lack = `${release} lacks ${names}; upgrade bargein, or use 1.9`;
+  if (strict && names) throw new Error(lack);
+  if (needed.length > 0) {
+    logger.error({}, `bargein is off, and LiveKit's own handling stays: ${lack}`);
+  } else if (optional.length > 0) {
+    logger.warn({}, `bargein is on, with some details missing: ${lack}`);
+  } else if (!version.startsWith(TESTED)) {
+    logger.warn({}, `bargein is on, but has not been tested with ${release}`);
+  }
+  return needed.length === 0;
 }
 
 /** The exports map hides these classes, so their source is searched for the names. */

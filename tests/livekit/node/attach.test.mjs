@@ -1,12 +1,14 @@
-// What `attach` refuses. `../test_attach.py` is the same for Python.
+// What `attach` refuses and survives. `../test_attach.py` is the same for Python.
 import assert from 'node:assert/strict';
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { initializeLogger, log, voice } from '@livekit/agents';
+import { Room, RoomEvent } from '@livekit/rtc-node';
 import { attach } from 'bargein/livekit';
 
 initializeLogger({ pretty: false, level: 'silent' });
@@ -29,19 +31,66 @@ function attachBeside(t, version, edit = (source) => source) {
   write('../package.json', JSON.stringify({ version, main: 'dist/index.cjs' }));
   write('index.cjs', '');
   const voices = ['agent_session', 'agent_activity', 'audio_recognition', 'speech_handle'];
-  for (const file of ['inference/utils.js', ...voices.map((name) => `voice/${name}.js`)]) {
+  for (const file of voices.map((name) => `voice/${name}.js`)) {
     write(file, edit(readFileSync(join(real, file), 'utf8')));
   }
   return require(join(folder, 'bargein/livekit')).attach;
 }
 
-test('an unknown release is refused', (t) => {
-  assert.throws(() => attachBeside(t, '1.10.0')(newSession()), /agents 1\.9\.x, not 1\.10\.0$/);
+function logged(t, level) {
+  const { mock } = t.mock.method(log(), level);
+  return () => mock.calls.map((call) => call.arguments[1]).filter((text) => /bargein/.test(text));
+}
+
+async function isActive(session, attachment) {
+  await session.start({ agent: newAgent() });
+  await session.say('Hello.');
+  const { active } = attachment;
+  await session.close();
+  return active;
+}
+
+test('an unknown release with every member is attached', async (t) => {
+  const [session, warnings] = [newSession(), logged(t, 'warn')];
+  const attachment = attachBeside(t, '1.10.0')(session, { strict: true });
+  assert.deepEqual(warnings(), [
+    'bargein is on, but has not been tested with @livekit/agents 1.10.0',
+  ]);
+  assert(await isActive(session, attachment));
 });
 
-test('a release that lacks a member is refused', (t) => {
+test('a release that lacks a member keeps its own handling', async (t) => {
+  const [session, errors] = [newSession(), logged(t, 'error')];
   const attach = attachBeside(t, '1.9.7', (source) => source.replaceAll('pauseEnabled', 'other'));
-  assert.throws(() => attach(newSession()), /1\.9\.x, not 1\.9\.7, which lacks pauseEnabled$/);
+  const attachment = attach(session);
+  attachment.configure({ minWords: 2 });
+  assert(!(await isActive(session, attachment)));
+  assert.equal(errors().length, 1);
+  assert.match(errors()[0], /agents 1\.9\.7 lacks pauseEnabled;/);
+  assert.throws(() => attach(newSession(), { strict: true }), /lacks pauseEnabled;/);
+});
+
+test('a member that serves only a metric is done without', async (t) => {
+  const [session, warnings] = [newSession(), logged(t, 'warn')];
+  const attach = attachBeside(t, '1.9.7', (source) => source.replaceAll('userTurnStart', 'other'));
+  const attachment = attach(session);
+  assert.match(warnings()[0], /lacks userTurnStart;/);
+  assert(await isActive(session, attachment));
+});
+
+test("only the caller's key interrupts", async () => {
+  const [session, rtcRoom, caller] = [newSession(), new Room(), { identity: 'caller' }];
+  session._roomIO = { rtcRoom, linkedParticipant: { ...caller, info: {} }, close() {} };
+  attach(session);
+  await session.start({ agent: newAgent() });
+  const speech = session.say(new ReadableStream({ start: (out) => out.enqueue('Press one. ') }));
+  await setTimeout(100);
+  rtcRoom.emit(RoomEvent.DtmfReceived, 1, '1', { identity: 'other' });
+  assert(!speech.interrupted);
+  rtcRoom.emit(RoomEvent.DtmfReceived, 1, '1', caller);
+  assert(speech.interrupted);
+  await session.close();
+  assert.equal(rtcRoom.listenerCount(RoomEvent.DtmfReceived), 0);
 });
 
 test('a bad setting is refused and leaves the session free', () => {

@@ -12,7 +12,7 @@ from bargein import Action, Engine, Session, Settings
 from ._call import Call
 from ._events import follow_session, number_of
 from ._model import Model
-from ._release import check_release
+from ._release import can_attach
 
 if TYPE_CHECKING:
     from livekit.agents import AgentSession
@@ -55,6 +55,7 @@ def attach(
     classifier: str | Model | None = None,
     record: str | os.PathLike[str] | None = None,
     record_audio: bool = False,
+    strict: bool = False,
     **settings: Any,
 ) -> Attachment:
     """Lets the engine decide when `session`'s agents pause, resume and stop.
@@ -66,6 +67,7 @@ def attach(
             of 16 kHz samples to a probability. By default it follows the agent's configuration.
         record: A folder in which to write the call's log.
         record_audio: Whether to record the caller's audio beside the log.
+        strict: Whether to raise, and not only log, if livekit-agents lacks a member that is used.
         settings: Engine settings, which win over the agent's own options.
     """
     model = classifier if callable(classifier) else None
@@ -74,6 +76,6 @@ def attach(
     Engine(**settings)  # refuses a bad setting here, and not once a caller is on the line
     new_core = functools.partial(Session, aside=True, record=record, record_audio=record_audio)
     call = Call(session, cast(Settings, settings), model, new_core)
-    check_release()
-    follow_session(session, call)
+    if can_attach(strict):
+        follow_session(session, call)
     return Attachment(call)

@@ -5,6 +5,8 @@ import pkgutil
 
 from livekit import agents
 
+from ._listeners import logger
+
 _TESTED = ("1.8.", "1.9.")
 _NEEDED = {
     "rtc.AudioFrame": "_data",
@@ -31,13 +33,20 @@ _OPTIONAL = {
 }
 
 
-def check_release() -> None:
-    supported = " and ".join(f"{release}x" for release in _TESTED)
-    refusal = f"bargein supports livekit-agents {supported}, not {agents.__version__}"
-    if not agents.__version__.startswith(_TESTED):
-        raise RuntimeError(refusal)
-    if missing := _missing(_NEEDED) + _missing(_OPTIONAL):
-        raise RuntimeError(f"{refusal}, which lacks {', '.join(missing)}")
+def can_attach(strict: bool) -> bool:
+    """Logs what is wrong with this release. An upgrade must not take an agent down."""
+    release = f"livekit-agents {agents.__version__}"
+    needed, optional = _missing(_NEEDED), _missing(_OPTIONAL)
+    lack = f"{release} lacks {', '.join(needed + optional)}; upgrade bargein, or use 1.8 or 1.9"
+    if strict and (needed or optional):
+        raise RuntimeError(lack)
+    if needed:
+        logger.error("bargein is off, and LiveKit's own handling stays: %s", lack)
+    elif optional:
+        logger.warning("bargein is on, with some details missing: %s", lack)
+    elif not agents.__version__.startswith(_TESTED):
+        logger.warning("bargein is on, but has not been tested with %s", release)
+    return not needed
 
 
 def _missing(members: dict[str, str]) -> list[str]:

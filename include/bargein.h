@@ -889,6 +889,12 @@ bargein_status bargein_session_turn_offer(const bargein_session *session,
                                           double t_ms,
                                           struct bargein_actions *actions);
 
+// The host can open a turn only on text, or while the caller is talking. So with no STT, the speech
+// is cut where it would have been paused.
+bargein_status bargein_session_turns_need_voice(const bargein_session *session,
+                                                double t_ms,
+                                                struct bargein_actions *actions);
+
 // From now on a transcript's `end_ms` counts the audio that the STT has received since `start_ms`.
 // With NULL, it is on the host's clock again.
 bargein_status bargein_session_stt_clock(const bargein_session *session,

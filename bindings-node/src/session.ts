@@ -50,6 +50,14 @@ export class Session extends EngineEvents<Reply> {
   }
 
   /**
+   * The host can open a turn only on text, or while the caller is talking. So with no STT, the speech
+   * is cut where it would have been paused.
+   */
+  turnsNeedVoice(tMs: number): Reply[] {
+    return this.send(tMs, 'turns_need_voice');
+  }
+
+  /**
    * From now on a transcript's `endMs` counts the audio that the STT has received since `startMs`.
    * With none, it is on the host's clock again.
    */

@@ -84,6 +84,17 @@ pub extern "C" fn bargein_session_turn_offer(
     send(call(session), t_ms, actions, || Ok(SessionEvent::TurnOffer))
 }
 
+/// The host can open a turn only on text, or while the caller is talking. So with no STT, the speech
+/// is cut where it would have been paused.
+#[unsafe(no_mangle)]
+pub extern "C" fn bargein_session_turns_need_voice(
+    session: Option<&Session>,
+    t_ms: f64,
+    actions: Option<&mut Actions>,
+) -> Status {
+    send(call(session), t_ms, actions, || Ok(SessionEvent::TurnsNeedVoice))
+}
+
 /// From now on a transcript's `end_ms` counts the audio that the STT has received since `start_ms`.
 /// With NULL, it is on the host's clock again.
 #[unsafe(no_mangle)]

@@ -58,6 +58,13 @@ class Session(EngineEvents[Reply]):
         """The host is about to accept the caller's turn, unless a `refuse_turn` comes back."""
         return self._send("turn_offer", t_ms)
 
+    def turns_need_voice(self, t_ms: float) -> list[Reply]:
+        """The host can open a turn only on text, or while the caller is talking.
+
+        So with no STT, the speech is cut where it would have been paused.
+        """
+        return self._send("turns_need_voice", t_ms)
+
     def stt_clock(self, t_ms: float, start_ms: float | None = None) -> list[Reply]:
         """From now on `end_ms` counts the audio that the STT has received since `start_ms`.
 

@@ -68,13 +68,21 @@ impl Engine {
         utterance.end().filter(|_| is_awaited).map(|end| self.stt.final_overdue_at(end))
     }
 
-    /// Nothing more will be learned. The agent plays on, unless length is all that there is to go by.
-    fn conclude_pause(&mut self) {
-        let Some(pause) = self.current_pause() else { return };
+    /// Whether there is no STT, and the caller has talked enough in this pause to have taken the turn.
+    pub fn pause_is_turn(&self) -> bool {
+        let Some(pause) = self.current_pause().filter(|_| !self.settings.has_stt) else {
+            return false;
+        };
         let talk = || self.causes(pause).filter(|cause| cause.interrupting && !cause.declined);
         let talk_ms = talk().map(|cause| cause.length(self.out.now)).sum::<f64>()
             + talk().next().map_or(0.0, |first| first.scraps_ms);
-        if !self.settings.has_stt && talk_ms >= TURN_MS {
+        talk_ms >= TURN_MS
+    }
+
+    /// Nothing more will be learned. The agent plays on, unless length is all that there is to go by.
+    fn conclude_pause(&mut self) {
+        let Some(pause) = self.current_pause() else { return };
+        if self.pause_is_turn() {
             self.interrupt(Some(pause.utterance), Reason::Length);
         } else if pause.was_audible {
             self.resume(Reason::FalseInterruption);

@@ -20,6 +20,9 @@ table! {
         "speech_cut" => SpeechCut { speech: u64 },
         /// The host is about to accept the caller's turn, unless a `refuse_turn` comes back.
         "turn_offer" => TurnOffer,
+        /// The host can open a turn only on text, or while the caller is talking. So with no STT,
+        /// the speech is cut where it would have been paused.
+        "turns_need_voice" => TurnsNeedVoice,
         /// From now on a transcript's `end_ms` counts the audio that the STT has received since
         /// `start_ms`. With none, it is on the host's clock again.
         "stt_clock" => SttClock { start_ms: Option<f64> },

@@ -37,6 +37,7 @@ use self::steering::Steering;
 use self::stt_clock::SttClock;
 use self::turns::Turns;
 use crate::clock::JUMP_BACK_MS;
+use crate::engine::ENDPOINT_MS;
 use crate::limits::{MAX_EXACT, check_time};
 use crate::{
     Action, ActionBuffer, ActionKind, Classifier, Engine, Event, Reason, Result, Settings,
@@ -173,6 +174,7 @@ impl Session {
         let own = [
             self.cut_at().map(|cut_at| cut_at + CUT_WAIT_MS),
             self.turns.deadline(),
+            self.long_talk_stopped_at().map(|stopped_at| stopped_at + ENDPOINT_MS),
             self.external.as_ref().and_then(External::deadline),
         ];
         let own = own.into_iter().flatten().filter(|&t| t < MAX_EXACT as f64);
@@ -185,6 +187,11 @@ impl Session {
     /// next `take_over` after a `stand_aside`.
     pub fn settings(&self) -> &Settings {
         self.steering.settings()
+    }
+
+    /// The engine that decides now, for a tool that shows a call.
+    pub fn engine(&self) -> &Engine {
+        &self.engine
     }
 
     /// Whether the session is deciding now.
@@ -238,6 +245,7 @@ impl Session {
                 let events = self.speeches.cut_by_host(speech, self.now);
                 return self.send_all(events, io);
             }
+            SessionEvent::TurnsNeedVoice => return self.note_turns_need_voice(io),
             SessionEvent::SttClock { start_ms } => self.stt_clock.set_start(start_ms),
             SessionEvent::TurnOffer => {
                 // With no STT there is no text to drop, so a backchannel's whole turn is refused.
@@ -262,10 +270,22 @@ impl Session {
             let events = self.speeches.abandon_step();
             self.send_all(events, io)?;
         }
+        if self.long_talk_stopped_at().is_some_and(|at| is_over(at, ENDPOINT_MS, self.now)) {
+            self.send(Event::TurnCommit, io)?;
+            io.out.commands.push(Command::EndTurn);
+        }
         self.advance_link(io)?;
         self.output.settle(self.speeches.step(), &mut io.out.commands);
         self.turns.advance(self.now, &mut io.out.commands);
         Ok(())
+    }
+
+    /// With no STT, when talk that took the turn stopped, unless the host is deciding about it. The
+    /// engine alone would leave the caller in silence until the pause ran out.
+    #[inline]
+    fn long_talk_stopped_at(&self) -> Option<f64> {
+        let is_ours = self.output.is_paused() && !self.turn_is_pending;
+        self.turns.stopped_at().filter(|_| is_ours && self.engine.pause_is_turn())
     }
 
     fn cut_at(&self) -> Option<f64> {
@@ -296,7 +316,7 @@ impl Session {
             match *event {
                 Event::UserStart { ago_ms } => turns.user_start(t - ago_ms, out),
                 Event::UserEnd { .. } => {
-                    turns.user_end();
+                    turns.user_end(t);
                     if speeches.was_heard() && classifier != Classifier::Duration {
                         out.push(Command::EndOverlap);
                     } else if speeches.number().is_none() && !has_stt {
@@ -346,9 +366,11 @@ impl Session {
             }
             ActionKind::Drop { transcript } => {
                 out.push(Command::Forget { transcript });
-                self.turns.forget(transcript, reason, out);
-                if reason == Reason::Backchannel && self.turns.is_idle() && !self.output.has_text()
-                {
+                let latest = self.engine.utterances().last().map(|span| span.utterance);
+                let is_of_latest = action.utterance.is_none_or(|own| Some(own) == latest);
+                self.turns.forget(transcript, reason, is_of_latest, out);
+                let is_all = is_of_latest && self.turns.is_idle() && !self.output.has_text();
+                if reason == Reason::Backchannel && is_all {
                     out.push(Command::ForgetAudio);
                 }
             }

@@ -22,11 +22,18 @@ pub(super) struct Steering {
     first_sound: Option<f64>,
     /// How much of the warm-up had passed when this engine first heard the agent.
     warmed_ms: Option<f64>,
+    turns_need_voice: bool,
 }
 
 impl Steering {
     pub fn new(settings: Settings) -> Self {
-        Self { state: State::Waiting, settings, first_sound: None, warmed_ms: None }
+        Self {
+            state: State::Waiting,
+            settings,
+            first_sound: None,
+            warmed_ms: None,
+            turns_need_voice: false,
+        }
     }
 
     pub fn begin(&mut self) {
@@ -102,6 +109,11 @@ impl Session {
         if self.is_steering() { self.apply_settings(io) } else { Ok(()) }
     }
 
+    pub(super) fn note_turns_need_voice(&mut self, io: &mut Io) -> Result<()> {
+        self.steering.turns_need_voice = true;
+        if self.is_steering() { self.apply_settings(io) } else { Ok(()) }
+    }
+
     /// The warm-up is once a call, and an engine counts it from the first sound that it hears itself.
     pub(super) fn shorten_warm_up(&mut self, io: &mut Io) -> Result<()> {
         if self.steering.warmed_ms.is_some() {
@@ -117,6 +129,8 @@ impl Session {
         (settings.classifier, settings.vad) = (in_force.classifier, in_force.vad);
         let warmed_ms = self.steering.warmed_ms.unwrap_or(0.0);
         settings.echo_warmup_ms = (settings.echo_warmup_ms - warmed_ms).max(0.0);
+        // By the end of a pause, such a host could no longer make a turn of the talk that caused it.
+        settings.can_pause &= settings.has_stt || !self.steering.turns_need_voice;
         if settings != *in_force {
             self.send(Event::Configure(&settings), io)?;
             self.tell_gateway(Some(GatewayEvent::Configure(&settings)), io)?;

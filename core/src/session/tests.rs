@@ -377,6 +377,52 @@ mod turns {
         host.sound(6000.0, 6100.0);
         assert_eq!(host.send(7500.0, Event::Tick), []);
     }
+
+    #[test]
+    fn with_no_stt_long_talk_cuts_the_speech_as_it_ends() {
+        let mut host = Host::speaking(|settings| settings.has_stt = false);
+        host.sound(2000.0, 4000.0);
+        assert_eq!(host.session.next_deadline(), Some(4500.0));
+        let cut = Cut { speech: REPLY, by_turn: true };
+        assert_eq!(host.send(4500.0, Event::Tick), [cut, EndTurn]);
+        assert_eq!(host.send(4520.0, Event::SpeechEnd { speech: REPLY }), [ResumeOutput]);
+        assert_eq!(host.session.next_deadline(), None);
+    }
+
+    #[test]
+    fn neither_short_talk_nor_talk_that_the_host_is_weighing_is_committed() {
+        for (end, is_pending) in [(3000.0, false), (4000.0, true)] {
+            let mut host = Host::speaking(|settings| settings.has_stt = false);
+            host.sound(2000.0, end);
+            if is_pending {
+                host.send(end, Event::TurnPending);
+            }
+            assert_eq!(host.send(end + 1000.0, Event::Tick), []);
+            assert!(host.session.output.is_paused());
+        }
+    }
+
+    #[test]
+    fn a_host_whose_turns_need_a_voice_is_paused_only_with_an_stt() {
+        let cut = Cut { speech: REPLY, by_turn: false };
+        for (has_stt, first) in [(true, PauseOutput), (false, cut)] {
+            let mut host = Host::speaking(|_| {});
+            host.send(0.0, SessionEvent::TurnsNeedVoice);
+            host.send(0.0, Event::Configure(&settings(|settings| settings.has_stt = has_stt)));
+            host.send(2000.0, Event::UserStart { ago_ms: 0.0 });
+            assert_eq!(host.send(3000.0, Event::Tick)[0], first);
+        }
+    }
+
+    #[test]
+    fn a_late_backchannel_leaves_the_next_utterances_audio_alone() {
+        let mut host = Host::speaking(|_| {});
+        host.sound(2000.0, 2300.0);
+        host.sound(3000.0, 3400.0);
+        let late = Transcript { end_ms: Some(2300.0), ..Transcript::new(1, "Mm-hm.", true) };
+        let commands = host.send(4000.0, Event::Transcript(late));
+        assert_eq!(commands, [Forget { transcript: 1 }, StartTurn { start_ms: 3000.0 }]);
+    }
 }
 
 mod stt_time {

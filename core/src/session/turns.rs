@@ -29,6 +29,8 @@ pub(super) struct Turns {
     acknowledged: Option<u64>,
     /// With no STT, since when a caller who has the floor has been quiet.
     quiet_since: Option<f64>,
+    /// When the latest utterance was seen to end, until a turn is accepted.
+    stopped_at: Option<f64>,
 }
 
 impl Turns {
@@ -41,13 +43,18 @@ impl Turns {
             return;
         }
         (self.onset, self.acknowledged, self.quiet_since) = (onset.max(0.0), None, None);
+        self.stopped_at = None;
         if std::mem::take(&mut self.is_dismissed) {
             self.start_afresh(out);
         }
     }
 
-    pub fn user_end(&mut self) {
-        self.is_talking = false;
+    pub fn user_end(&mut self, now: f64) {
+        (self.is_talking, self.stopped_at) = (false, Some(now));
+    }
+
+    pub fn stopped_at(&self) -> Option<f64> {
+        self.stopped_at
     }
 
     pub fn hold(&mut self, id: u64) {
@@ -59,13 +66,14 @@ impl Turns {
         self.has_words = true;
     }
 
-    pub fn forget(&mut self, id: u64, reason: Reason, out: &mut Commands) {
+    /// `is_of_latest` is false for a slow STT's text of an utterance that another has followed.
+    pub fn forget(&mut self, id: u64, reason: Reason, is_of_latest: bool, out: &mut Commands) {
         // These drops say nothing about the utterance: its words may be still to come.
         match self
             .take(id)
             .filter(|_| !matches!(reason, Reason::Replaced | Reason::NoWords | Reason::Repeat))
         {
-            Some(held) if held.onset < self.onset => self.start_afresh(out),
+            Some(held) if held.onset < self.onset || !is_of_latest => self.start_afresh(out),
             Some(_) => self.dismiss(),
             None => {}
         }
@@ -89,6 +97,7 @@ impl Turns {
 
     pub fn commit(&mut self) {
         (self.has_words, self.is_dismissed, self.quiet_since) = (false, false, None);
+        self.stopped_at = None;
     }
 
     pub fn was_backchannel_to(&self, speech: u64) -> bool {

@@ -76,10 +76,15 @@ impl<L: Listener> Driver<L> {
     fn handle(&mut self, t: f64, event: Event) -> Result<()> {
         let Self { engine, buffer, listener } = self;
         buffer.store(engine.handle_observed(t, event, |t, event| listener.event(t, event))?);
-        listener.preview(engine, buffer.actions());
-        for action in buffer.actions() {
-            listener.action(&action)?;
-        }
-        listener.settle()
+        tell(listener, engine, buffer)
     }
+}
+
+/// Shows a listener the actions of the events that it has just been shown.
+pub fn tell(listener: &mut impl Listener, engine: &Engine, buffer: &ActionBuffer) -> Result<()> {
+    listener.preview(engine, buffer.actions());
+    for action in buffer.actions() {
+        listener.action(&action)?;
+    }
+    listener.settle()
 }

@@ -140,7 +140,7 @@ fn play(
             level += u64::from(one.unsigned_abs());
             difference += u64::from(one.abs_diff(*other));
         }
-        if let Some(page) = &mut host.report().page {
+        if let Some(page) = &mut host.report.page {
             page.add_sound(&mono(&of_caller, rate)?, agent_frame.as_ref())?;
         }
         delayed.push_back((piece.end_ms, of_caller));

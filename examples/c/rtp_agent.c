@@ -25,9 +25,8 @@ enum {
     RATE = 8000,
     FRAME_MS = 20,
     FRAME_LEN = RATE / 1000 * FRAME_MS,
-    SPEECH = 1,             /* the prompt is the agent's one turn */
-    RESUME_AFTER_MS = 1000, /* of silence from the caller */
-    COMMIT_AFTER_MS = 2500  /* of pause */
+    PROMPT = 1,            /* the session's handle for the agent's one speech */
+    RESUME_AFTER_MS = 1000 /* of silence from the caller */
 };
 
 typedef struct {
@@ -35,9 +34,8 @@ typedef struct {
     jitter_buffer incoming;
     rtp_packet outgoing;
     FILE *prompt;
-    enum { PLAYING, PAUSED, OVER } state;
-    double paused_at;
-    bargein_engine *engine;
+    bool is_paused, is_cut;
+    bargein_session *session;
     bargein_actions *actions;
 } phone_call;
 
@@ -58,32 +56,31 @@ static double now_ms(void) {
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
-static bargein_engine *new_engine(void) {
+static bargein_session *new_session(void) {
     bargein_settings *settings;
-    bargein_engine *engine;
+    bargein_session *session;
     check(bargein_settings_new(&settings));
     check(bargein_settings_set_text(settings, "vad", "builtin"));
     check(bargein_settings_set_bool(settings, "has_stt", false));
     check(bargein_settings_set_number(settings, "false_interruption_timeout_ms", RESUME_AFTER_MS));
-    check(bargein_engine_new(settings, &engine));
+    check(bargein_session_new(settings, NULL, false, &session));
     bargein_settings_free(settings);
-    return engine;
+    return session;
 }
 
-/* Carries out the actions of the event that returned `status`. */
+/* Carries out the commands of the event that returned `status`, and prints the reasons. */
 static void carry_out(phone_call *call, bargein_status status) {
     check(status);
+    for (size_t i = 0; i < bargein_commands_len(call->actions); i++) {
+        switch (bargein_commands_get(call->actions, i)->type) {
+        case BARGEIN_COMMAND_PAUSE_OUTPUT: call->is_paused = true; break;
+        case BARGEIN_COMMAND_RESUME_OUTPUT: call->is_paused = false; break;
+        case BARGEIN_COMMAND_CUT: call->is_cut = true; break;
+        }
+    }
     for (size_t i = 0; i < bargein_actions_len(call->actions); i++) {
         const bargein_action *action = bargein_actions_get(call->actions, i);
-        switch (action->type) {
-        case BARGEIN_ACTION_PAUSE:
-            call->state = PAUSED;
-            call->paused_at = action->t_ms;
-            break;
-        case BARGEIN_ACTION_RESUME: call->state = PLAYING; break;
-        case BARGEIN_ACTION_INTERRUPT: call->state = OVER; break;
-        default: continue;
-        }
+        if (action->type == BARGEIN_ACTION_VERDICT) continue;
         printf("%6.0f ms  %s (%s)\n", action->t_ms, bargein_action_type_name(action->type),
                bargein_reason_name(action->reason));
     }
@@ -124,9 +121,9 @@ static void answer(phone_call *call) {
     }
 }
 
-/* Takes packets in until the clock reads `until`. Returns whether the caller pressed a key. */
-static bool receive(phone_call *call, double until) {
-    bool key_pressed = false;
+/* Takes packets in until the clock reads `until`. Returns the key that was pressed, or 0. */
+static char receive(phone_call *call, double until) {
+    char key = 0;
     struct pollfd line = {.fd = call->socket, .events = POLLIN};
     for (double left; (left = until - now_ms()) > 0;) {
         if (poll(&line, 1, (int)left + 1) <= 0) continue;
@@ -135,16 +132,18 @@ static bool receive(phone_call *call, double until) {
         ssize_t len = recv(call->socket, bytes, sizeof bytes, 0);
         if (len < 0 || !rtp_parse(bytes, (size_t)len, &packet)) continue;
         if (packet.type == RTP_PCMU) jitter_put(&call->incoming, &packet);
-        if (packet.type == RTP_TELEPHONE_EVENT) key_pressed = true;
+        if (packet.type == RTP_TELEPHONE_EVENT && packet.len > 0 && packet.payload[0] < 16) {
+            key = "0123456789*#ABCD"[packet.payload[0]];
+        }
     }
-    return key_pressed;
+    return key;
 }
 
 /* Sends one frame of the prompt, unless it is paused. Returns false if there is none left. */
 static bool play(phone_call *call) {
     rtp_packet *packet = &call->outgoing;
     packet->timestamp += FRAME_LEN;
-    if (call->state != PLAYING) {
+    if (call->is_paused) {
         packet->marker = true; /* on the first packet after a silence */
         return true;
     }
@@ -164,28 +163,23 @@ static bool play(phone_call *call) {
 /* One turn of the loop for each frame. Every event fires the deadlines that are due, so a host whose
  * audio never stops needs no timer. */
 static void run(phone_call *call) {
-    bargein_engine *engine = call->engine;
+    bargein_session *session = call->session;
     bargein_actions *actions = call->actions;
     double start = now_ms(), t = 0;
-    carry_out(call, bargein_engine_playout_start(engine, t, SPEECH, BARGEIN_UNSET, actions));
+    carry_out(call, bargein_engine_playout_start(session, t, PROMPT, BARGEIN_UNSET, actions));
 
-    while (call->state != OVER && play(call)) {
+    while (!call->is_cut && play(call)) {
         t += FRAME_MS;
-        bool key_pressed = receive(call, start + t);
+        char key[] = {receive(call, start + t), 0};
 
         uint8_t heard[FRAME_LEN];
         jitter_take(&call->incoming, heard, FRAME_LEN);
-        carry_out(call, bargein_engine_push_audio(engine, t, heard, sizeof heard,
+        carry_out(call, bargein_engine_push_audio(session, t, heard, sizeof heard,
                                                   BARGEIN_ENCODING_MULAW, RATE, 1, actions));
-
-        /* This stands in for a real agent's end-of-turn logic, which would go by the words. */
-        bool kept_talking = call->state == PAUSED && t - call->paused_at >= COMMIT_AFTER_MS;
-        if (key_pressed || kept_talking) {
-            carry_out(call, bargein_engine_turn_commit(engine, t, actions));
-        }
+        if (*key) carry_out(call, bargein_engine_keypad(session, t, key, actions));
     }
-    printf("%6.0f ms  %s\n", t, call->state == OVER ? "the caller has the turn" : "prompt finished");
-    carry_out(call, bargein_engine_close(engine, t, actions));
+    printf("%6.0f ms  %s\n", t, call->is_cut ? "the caller has the turn" : "prompt finished");
+    carry_out(call, bargein_engine_close(session, t, actions));
 }
 
 int main(int argc, char **argv) {
@@ -199,7 +193,7 @@ int main(int argc, char **argv) {
         .prompt = fopen(argv[1], "rb"),
     };
     if (call.prompt == NULL) fail(argv[1]);
-    call.engine = new_engine();
+    call.session = new_session();
     check(bargein_actions_new(&call.actions));
     call.socket = listen_on(argc > 3 ? argv[3] : "127.0.0.1", argc > 2 ? argv[2] : "4000");
 
@@ -207,7 +201,7 @@ int main(int argc, char **argv) {
     run(&call);
 
     bargein_actions_free(call.actions);
-    bargein_engine_free(call.engine);
+    bargein_engine_free(call.session);
     close(call.socket);
     fclose(call.prompt);
     return EXIT_SUCCESS;

@@ -164,4 +164,4 @@ def test_a_caller_who_goes_on_stops_the_prompt(calls, name):
 
 
 def test_a_key_press_stops_the_prompt(calls):
-    assert calls["key"].result().actions == ["interrupt (turn_commit)"]
+    assert calls["key"].result().actions == ["interrupt (keypad)"]

@@ -14,8 +14,7 @@ from pipecat.frames.frames import TTSSpeakFrame
 from pipecat_rig import FIRST_SENTENCE, LONG, Bot, in_virtual_time
 
 import bargein
-from bargein import _recording
-from bargein.pipecat import BargeIn, _playlist, _strategy
+from bargein.pipecat import BargeIn, _call, _playlist, _strategy
 
 ROOT = Path(__file__).parents[2]
 
@@ -36,6 +35,8 @@ async def test_settings_change_in_mid_call_and_a_bad_one_changes_nothing():
         await bot.until(5)
         with pytest.raises(bargein.InputError, match="min_words"):
             bot.barge_in.configure(min_words=-1)
+        with pytest.raises(bargein.InputError, match="classifier"):
+            bot.barge_in.configure(classifier="duration")
         bot.barge_in.configure(extra_acknowledgements=[], can_pause=False)
         await bot.caller.say("splendid")
         await bot.until(8)
@@ -117,16 +118,16 @@ async def test_a_recorded_call_replays_to_the_same_actions(tmp_path):
     assert replay.stderr == b""
 
 
-class FaultyEngine:
-    """The real engine, until `fault` is set."""
+class FaultySession:
+    """The real session, until `fault` is set."""
 
     fault = False
 
     def __init__(self, **options):
-        self._engine = bargein.Engine(**options)
+        self._session = bargein.Session(**options)
 
     def __getattr__(self, name):
-        real = getattr(self._engine, name)
+        real = getattr(self._session, name)
         return broken if self.fault and callable(real) else real
 
 
@@ -135,9 +136,9 @@ class FaultyEngine:
 async def test_after_a_failure_in_a_pause_the_call_goes_on_with_plain_vad(
     part, monkeypatch, caplog
 ):
-    monkeypatch.setattr(_recording, "Engine", FaultyEngine)
+    monkeypatch.setattr(_call, "Session", FaultySession)
     faults = {
-        "engine": (FaultyEngine, "fault", True),
+        "engine": (FaultySession, "fault", True),
         "pacing": (_playlist.Playlist, "peek", broken),
         "queueing": (_playlist.Playlist, "add", broken),
     }
@@ -160,11 +161,11 @@ async def test_after_a_failure_in_a_pause_the_call_goes_on_with_plain_vad(
 
 @in_virtual_time
 async def test_a_failure_releases_the_held_words(monkeypatch):
-    monkeypatch.setattr(_recording, "Engine", FaultyEngine)
+    monkeypatch.setattr(_call, "Session", FaultySession)
     async with Bot(LONG) as bot:
         await bot.greet(until=2)
         await bot.caller.say("yeah")
-        monkeypatch.setattr(FaultyEngine, "fault", True)
+        monkeypatch.setattr(FaultySession, "fault", True)
         await bot.stt.final("but not Monday")
         await bot.until(5)
     assert bot.said_by("user") == ["yeah but not Monday"]

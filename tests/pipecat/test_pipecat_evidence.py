@@ -9,6 +9,7 @@ from pipecat.frames import frames
 from pipecat.frames.frames import InputDTMFFrame, TranscriptionFrame
 from pipecat.processors.aggregators.dtmf_aggregator import DTMFAggregator
 from pipecat.turns.user_mute import AlwaysUserMuteStrategy
+from pipecat_parts import FinalsOnlySTT
 from pipecat_rig import FIRST_SENTENCE, LONG, Bot, in_virtual_time
 
 
@@ -92,6 +93,18 @@ async def test_pipecats_own_aggregator_still_gives_the_llm_the_digits():
         await press(bot, "4", "2", "#")
         await bot.until(5)
     assert bot.messages[1:] == [("user", "DTMF: 42#"), ("assistant", "Thank you.")]
+
+
+@in_virtual_time
+async def test_digits_are_not_taken_for_an_earlier_backchannels_text():
+    stt = FinalsOnlySTT("Mm-hm.", delay=0.3)
+    async with Bot(LONG, "Thank you.", stt=stt, before_input=DTMFAggregator()) as bot:
+        await bot.greet(until=2)
+        await bot.caller.make_noise(0.3)
+        await bot.until(4.5)
+        await press(bot, "4", "#")
+        await bot.until(8)
+    assert bot.messages[1:] == [("user", "DTMF: 4#"), ("assistant", "Thank you.")]
 
 
 @in_virtual_time

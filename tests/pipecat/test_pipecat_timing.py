@@ -35,7 +35,7 @@ async def test_a_sound_goes_on_after_a_break_that_the_vad_bridges():
 
 
 @in_virtual_time
-async def test_a_late_final_carries_the_end_of_its_own_sound(tmp_path):
+async def test_a_late_final_is_of_its_own_sound(tmp_path):
     stt = FinalsOnlySTT(None, "Mm-hm.", "Right.", delay=1.7)
     async with Bot(LONG, stt=stt, record=tmp_path) as bot:
         await bot.greet(until=1)
@@ -46,6 +46,7 @@ async def test_a_late_final_carries_the_end_of_its_own_sound(tmp_path):
         await bot.worker.cancel()
     ends = [event.get("end_ms") for event in bot.logged("transcript")]
     assert ends == pytest.approx([3400, 4400], abs=50)
+    assert [action.utterance for action in bot.actions if action.type == "drop"] == [2, 3]
 
 
 @pytest.mark.parametrize("timed_words", [True, False])

@@ -16,7 +16,7 @@ from bargein.pipecat._advice import Advice
 from bargein.pipecat._call import Call
 from bargein.pipecat._input import BargeInInput
 from bargein.pipecat._output import BargeInOutput
-from bargein.pipecat._speech import Speech
+from bargein.pipecat._speech import BOT
 from bargein.pipecat._strategy import BargeInStrategy
 from bargein.pipecat._vad import WatchedVAD
 
@@ -53,8 +53,7 @@ class BargeIn:
         advice = Advice(self._call)
         self._strategy = BargeInStrategy(self._call, advice, self._check_wiring)
         self._input = BargeInInput(self._call, self._strategy, advice)
-        self._speech = Speech(self._call)
-        self._output = BargeInOutput(self._call, self._speech, lead_ms, self._strategy)
+        self._output = BargeInOutput(self._call, lead_ms, self._strategy)
 
     def strategy(self) -> BaseUserTurnStartStrategy:
         """The user aggregator's only turn start strategy."""
@@ -74,7 +73,7 @@ class BargeIn:
 
     def expect_answer(self) -> None:
         """Until the bot's speech ends, or its next if it is silent, "yes" is an answer."""
-        self._speech.expect_answer()
+        self._call.send(self._call.session.expect_answer, BOT)
 
     def configure(self, **settings: Unpack[Settings]) -> None:
         """Changes any settings but `classifier` and `vad`. Call it on the pipeline's event loop."""
@@ -83,12 +82,12 @@ class BargeIn:
     @property
     def settings(self) -> Settings:
         """A copy of the settings in force."""
-        return self._call.engine.settings
+        return self._call.session.settings
 
     @property
     def log_path(self) -> Path | None:
         """The call log, if the call is recorded."""
-        return self._call.engine.log_path
+        return self._call.session.log_path
 
     def _check_wiring(self) -> None:
         for name, part in ("input", self._input), ("output", self._output):

@@ -60,7 +60,7 @@ class Advice:
                 logger.warning("%s", problem)
 
     def _worst_problem(self, controller: UserTurnController | None) -> str | None:
-        settings = self._call.engine.settings
+        settings = self._call.session.settings
         starts = (controller.user_turn_strategies.start or []) if controller else []
         rival = next((type(start).__name__ for start in starts if isinstance(start, _Rival)), None)
         if self._realtime_model:

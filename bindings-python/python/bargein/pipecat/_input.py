@@ -18,9 +18,8 @@ from pipecat.frames.frames import (
 )
 from pipecat.processors.frame_processor import FrameDirection, FrameProcessor
 
-from bargein import Interrupt
 from bargein.pipecat._advice import Advice
-from bargein.pipecat._call import Call
+from bargein.pipecat._call import Call, Interruption
 from bargein.pipecat._strategy import BargeInStrategy
 from bargein.pipecat._stt import is_segmented
 from bargein.pipecat._transcripts import Transcript
@@ -30,7 +29,7 @@ FLUSH_WAIT_SECS = 0.2
 
 
 class BargeInInput(FrameProcessor):
-    """Holds each transcript until the engine releases or drops it."""
+    """Holds each transcript until the session has it delivered or forgotten."""
 
     def __init__(self, call: Call, strategy: BargeInStrategy, advice: Advice) -> None:
         # An interruption would empty a processor's own queue, transcripts and all.
@@ -64,12 +63,9 @@ class BargeInInput(FrameProcessor):
                 self._task = self.create_task(self._deliver())
             case STTMetadataFrame():
                 self._advice.stt_is_downstream = direction is FrameDirection.UPSTREAM
-                self._call.meet_stt(
-                    is_segmented=is_segmented(frame.service_name, before=self),
-                    delay_ms=frame.ttfs_p99_latency * 1000,
-                )
+                self._call.meet_stt(is_segmented=is_segmented(frame.service_name, before=self))
             case InputDTMFFrame() if not self._muted:
-                self._call.send(self._call.engine.keypad, frame.button.value)
+                self._call.send(self._call.session.keypad, frame.button.value)
             case PipelineFlushFrame() if frame.event is self._flushed:
                 # It is back from the pipeline's end, which is as far as it had to go.
                 self._flushed.set()
@@ -88,9 +84,9 @@ class BargeInInput(FrameProcessor):
     async def _deliver(self) -> None:
         while True:
             item = await self._call.to_aggregator.get()
-            if isinstance(item, Interrupt):
+            if isinstance(item, Interruption):
                 with self._call.guarded():
-                    await self._strategy.interrupt(starts_turn=item.reason != "keypad")
+                    await self._strategy.interrupt(starts_turn=item.starts_turn)
                 continue
             if isinstance(item, Transcript) and self._call.bot_words_in_flight:
                 await self._flush()

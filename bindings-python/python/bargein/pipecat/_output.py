@@ -35,15 +35,13 @@ INTERRUPTION_WAIT_MS = 2000
 class BargeInOutput(FrameProcessor):
     """Passes the bot's frames on in order, at the pace of its audio."""
 
-    def __init__(
-        self, call: Call, speech: Speech, lead_ms: float, strategy: BargeInStrategy
-    ) -> None:
+    def __init__(self, call: Call, lead_ms: float, strategy: BargeInStrategy) -> None:
         super().__init__(enable_direct_mode=True)
         self._call = call
         self._lead_ms = lead_ms
         self._strategy = strategy
         self._playlist = Playlist()
-        self._speech = speech
+        self._speech = Speech(call)
         self._task: asyncio.Task[None] | None = None
         self._is_pacing = True
         # When the transport will have played all that it was given, and when it last got anything.

@@ -1,4 +1,4 @@
-"""Reads the engine's speeches and steps from the bot's frames, as they come up to be played."""
+"""Reads the speeches and steps from the bot's frames, as they come up to be played."""
 
 from typing import Literal
 
@@ -19,6 +19,8 @@ from pipecat.frames.frames import (
 
 from bargein.pipecat._call import Call
 
+# A pipeline has one speech at a time, so they all go by one handle.
+BOT = 1
 # No frame announces that a tool's result gets no reply, or that bare audio has ended.
 LINGER_MS = 1000
 
@@ -30,19 +32,12 @@ class Speech:
         self.step_is_ending = False
         """The step's last frame has gone, and its sound is playing out."""
         self._call = call
-        self._number = 0
         self._step: Literal["response", "sound"] | None = None
         self._sounding = False
         self._interruptible = True
         self._tools: set[str] = set()
         self._lingers_until = 0.0
         self._announced: set[int] = set()
-        self._next_expects_answer = False
-
-    def expect_answer(self) -> None:
-        self._next_expects_answer = not self._call.bot_has_floor
-        if self._call.bot_has_floor:
-            self._call.send(self._call.engine.expect_answer, self._number)
 
     def prepare(self, audio: OutputAudioRawFrame) -> None:
         """This audio is next. The engine may hold it."""
@@ -50,12 +45,12 @@ class Speech:
             self._start_step("sound", audio.interruptible)
         if audio.interruptible != self._interruptible:
             self._interruptible = audio.interruptible
-            self._call.send(self._call.engine.set_interruptible, self._number, audio.interruptible)
+            self._call.send(self._call.session.set_interruptible, BOT, audio.interruptible)
 
     def sound(self) -> None:
         if not self._sounding:
             self._sounding = True
-            self._call.send(self._call.engine.playout_start, self._number)
+            self._call.send(self._call.session.playout_start, BOT)
 
     def follow(self, frame: Frame) -> None:
         """Takes note of a frame on its way to the transport."""
@@ -82,13 +77,13 @@ class Speech:
 
     def end_step(self) -> None:
         self._step, self._sounding, self.step_is_ending = None, False, False
-        self._call.send(self._call.engine.step_end, self._number)
+        self._call.send(self._call.session.step_end, BOT)
 
     def run_dry(self, now: float, quiet_since: float) -> float | None:
         """Nothing is left to play. Returns when to say so again, if that would change anything."""
         if self._sounding:
             self._sounding = False
-            self._call.send(self._call.engine.playout_end, self._number)
+            self._call.send(self._call.session.playout_end, BOT)
         if self._step == "sound":
             if now < quiet_since + LINGER_MS:
                 return quiet_since + LINGER_MS
@@ -106,20 +101,15 @@ class Speech:
         self._lingers_until = 0.0
         if self._call.bot_has_floor:
             self._call.bot_has_floor, self._call.bot_words_in_flight = False, True
-            self._call.send(self._call.engine.speech_end, self._number)
+            self._call.send(self._call.session.speech_end, BOT)
 
     def _start_step(self, kind: Literal["response", "sound"], interruptible: bool) -> None:
         call = self._call
-        if not call.bot_has_floor:
-            call.bot_has_floor = True
-            self._number += 1
-            call.follow_stt()
+        call.bot_has_floor = True
         if kind == "response":
             self._lingers_until = 0.0
         self._step, self._sounding, self._interruptible = kind, False, interruptible
-        call.send(call.engine.step_start, self._number, interruptible)
-        if self._next_expects_answer:
-            self.expect_answer()
+        call.send(call.session.step_start, BOT, interruptible)
 
     def _say(self, frame: AggregatedTextFrame) -> None:
         """A sentence is announced beforehand, so a question is known while it is being asked."""
@@ -133,4 +123,4 @@ class Speech:
         else:
             return
         text = frame.text if frame.includes_inter_frame_spaces else f"{frame.text} "
-        self._call.send(self._call.engine.agent_text, self._number, text)
+        self._call.send(self._call.session.agent_text, BOT, text)

@@ -24,7 +24,7 @@ from bargein.pipecat._transcripts import Transcript
 
 
 class BargeInStrategy(BaseUserTurnStartStrategy):  # type: ignore[no-untyped-call]
-    """Starts a turn on the engine's `Interrupt`, on released text, and on speech at a quiet bot.
+    """Starts a turn on the session's `Cut`, on released text, and on speech at a quiet bot.
 
     Only the first interrupts the bot, until the engine fails. Then they all do, as by default.
     """
@@ -54,7 +54,7 @@ class BargeInStrategy(BaseUserTurnStartStrategy):  # type: ignore[no-untyped-cal
         with call.guarded():
             self._advice.observe(frame)
             await self._listen(frame)
-        is_unopposed = call.sounds.is_going and (call.failed or not call.bot_has_floor)
+        is_unopposed = call.caller_is_talking and (call.failed or not call.bot_has_floor)
         if not self._in_turn and (is_unopposed or isinstance(frame, Transcript)):
             await self.report_user_turn_started(enable_interruptions=call.failed)
 
@@ -73,21 +73,21 @@ class BargeInStrategy(BaseUserTurnStartStrategy):  # type: ignore[no-untyped-cal
         self._in_turn = False
         # Pipecat can end a turn after its reply has begun, and a commit would stop that reply.
         if not self._call.bot_has_floor:
-            self._call.send(self._call.engine.turn_commit)
+            self._call.send(self._call.session.turn_commit)
 
     async def _listen(self, frame: Frame) -> None:
         call = self._call
         match frame:
             case InputAudioRawFrame():
                 call.send(
-                    call.engine.push_audio, frame.audio, frame.sample_rate, frame.num_channels
+                    call.session.push_audio, frame.audio, frame.sample_rate, frame.num_channels
                 )
-                if call.sounds.is_going and frame.audio and not call.vad_is_watched:
+                if call.caller_is_talking and frame.audio and not call.vad_is_watched:
                     call.voice(not is_silence(frame.audio))
-                if not self._in_turn and call.sound_came_to_nothing:
-                    await self._end_of_turn.forget()
+                await self._forget_what_was_no_turn()
             case VADUserStartedSpeakingFrame():
                 call.user_start(frame.start_secs * 1000)
+                await self._forget_what_was_no_turn()
                 await self._end_of_turn.listen()
             case VADUserStoppedSpeakingFrame():
                 call.user_end(frame.stop_secs * 1000)
@@ -99,6 +99,12 @@ class BargeInStrategy(BaseUserTurnStartStrategy):  # type: ignore[no-untyped-cal
                 await self._adopt_stop_strategies()
             case BotStartedSpeakingFrame():
                 self._advice.give(self._controller)
+
+    async def _forget_what_was_no_turn(self) -> None:
+        if self._call.audio_was_no_turn:
+            self._call.audio_was_no_turn = False
+            if not self._in_turn:
+                await self._end_of_turn.forget()
 
     async def _adopt_stop_strategies(self) -> None:
         if self._controller:

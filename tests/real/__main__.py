@@ -5,6 +5,8 @@ import sys
 from fnmatch import fnmatch
 from pathlib import Path
 
+import tomllib
+
 from . import judge, player, report
 from .call import Take
 from .outcome import listen
@@ -21,13 +23,16 @@ def parse_arguments():
     add("--clips", type=Path, metavar="FOLDER", help="recorded clips in place of the scenes")
     add("--label", help="only the clips with this label, such as N or backchannel")
     add("--each", action="store_true", help="a row for each clip, besides the totals")
-    add("--min-words", action="store_true", help="add a column for LiveKit with min_words=2")
+    add("--min-words", action="store_true", help="add a column for stock with min_words=2")
+    add("--set", action="append", type=tomllib.loads, metavar="NAME=VALUE", help="a setting")
     add("--record", action="store_true", help="keep bargein's call logs in build/real/logs")
     return parser.parse_args()
 
 
 def plan(args):
     scenes = clip_scenes(args.clips, args.label) if args.clips else written_scenes()
+    for settings in args.set or []:
+        scenes = [s.model_copy(update={"settings": s.settings | settings}) for s in scenes]
     return [
         report.Row(scene, framework, delay)
         for framework in dict.fromkeys(args.framework or FRAMEWORKS)
@@ -44,7 +49,7 @@ def play(rows, args):
         (row, Take(row.scene, row.framework, row.stt_delay, variant))
         for variant in ("stock", "min_words=2", "bargein")
         for row in sorted(rows, key=lambda row: row.stt_delay)
-        if variant != "min_words=2" or (args.min_words and row.framework.startswith("livekit"))
+        if variant != "min_words=2" or args.min_words
     ]
     recordings = player.play_all([take for _, take in takes], keep_logs=args.record)
     for (row, take), recording in zip(takes, recordings, strict=True):

@@ -22,7 +22,8 @@ def faults(scene, stock, attached):
     return [
         *(Fault(text) for text in _lost_words(scene, stock, attached)),
         *(Fault(text, short_word) for text in _talking_over(scene, stock, attached)),
-        *(Fault(text, _misheard_echo(scene, attached)) for text in _wrong_result(scene, attached)),
+        *(Fault(text) for text in _wrong_result(scene, attached)),
+        *(Fault(text) for text in _rough_sound(scene.expect, attached)),
         *(Fault(text) for text in _wrong_timing(scene.expect, stock, attached)),
     ]
 
@@ -39,13 +40,8 @@ def disagreements(scene, python, node):
             "what reached the LLM": bool(outcome.turns) if scene.echo else outcome.words,
         }
 
-    excuse = _misheard_echo(scene, python) or _misheard_echo(scene, node)
     ours, theirs = gist(python), gist(node)
-    return [
-        Fault(f"differs from Python in {what}", excuse)
-        for what in ours
-        if ours[what] != theirs[what]
-    ]
+    return [Fault(f"differs from Python in {what}") for what in ours if ours[what] != theirs[what]]
 
 
 def _lost_words(scene, stock, attached):
@@ -84,7 +80,20 @@ def _wrong_result(scene, outcome):
         yield "never answers"
 
 
+def _rough_sound(expect, outcome):
+    if expect.seamless and outcome.lost:
+        yield f"skips {outcome.lost} samples of the reply"
+    if expect.seamless and outcome.clicks:
+        yield f"clicks {outcome.clicks} times"
+
+
 def _wrong_timing(expect, stock, attached):
+    if attached.pauses < expect.least_pauses:
+        yield f"pauses and resumes {attached.pauses} times, not {expect.least_pauses}"
+    if expect.most_talk is not None and not attached.talked_over:
+        yield "is silent before the caller speaks"
+    if expect.most_talk is not None and attached.talked_over > expect.most_talk:
+        yield f"talks on for {attached.talked_over:.2f} s, over the {expect.most_talk} allowed"
     if expect.most_pauses is not None and attached.pauses > expect.most_pauses:
         yield f"pauses and resumes {attached.pauses} times, over the {expect.most_pauses} allowed"
     if expect.as_prompt_as_stock and None not in (stock.answered_after, attached.answered_after):
@@ -96,10 +105,3 @@ def _wrong_timing(expect, stock, attached):
 def _is_short_and_textless(outcome):
     overlap, transcripts = outcome.recording.overlap, outcome.recording.transcripts
     return (overlap.stop - overlap.start) / RATE <= SHORT_WORD and not words_of(*transcripts)
-
-
-def _misheard_echo(scene, outcome):
-    """An excuse, if the first thing to reach the LLM is not a run of the agent's own words."""
-    said, heard = (" ".join(words_of(*texts)) for texts in ([scene.reply], outcome.turns[:1]))
-    misheard = scene.kind == "echo" and heard and f" {heard} " not in f" {said} "
-    return "misheard echo" if misheard else None

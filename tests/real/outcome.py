@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from examples.local.models import RATE
 
+from . import seams
 from .call import FRAME, Recording
+from .seams import QUIET
 
 SHORTEST_SILENCE = RATE // 10
-QUIET = 100  # a frame with a lower peak has too little in it to be recognised
 ALMOST_ALL = RATE * 3 // 10  # a reply that stops this close to its end was heard in full
 
 
@@ -22,6 +23,8 @@ class Outcome:
     silent_after: float | None  # None if it neither paused nor was cut
     talked_over: float  # how much more of the reply was heard, in all
     answered_after: float | None  # None if no answer began once the caller had finished
+    lost: int  # samples of the reply that were skipped
+    clicks: int
     turns: tuple[str, ...]
     recording: Recording
 
@@ -36,7 +39,9 @@ def words_of(*texts):
 
 def listen(recording):
     onset, caller_done = recording.overlap.start, recording.overlap.stop
-    reply_frames, answer_frames, reached = _sort_frames(recording)
+    reply_frames, answer_frames, found = _sort_frames(recording)
+    stretches = seams.stretches(recording.played, recording.reply, found)
+    reached = max(found.values(), default=0) + FRAME
     runs = _runs(reply_frames)
     cut = reached < np.flatnonzero(np.abs(recording.reply) > QUIET)[-1] - ALMOST_ALL
     stops = [max(0, end - onset) for _, end in (runs if cut else runs[:-1])]
@@ -47,18 +52,20 @@ def listen(recording):
         silent_after=stops[0] / RATE if stops else None,
         talked_over=sum(at >= onset for at in reply_frames) * FRAME / RATE,
         answered_after=answers[0] / RATE if answers else None,
+        lost=seams.lost_samples(recording.reply, stretches),
+        clicks=seams.clicks(recording.played, recording.reply, stretches),
         turns=tuple(recording.turns),
         recording=recording,
     )
 
 
 def _sort_frames(recording):
-    """Where the reply sounded, where the answer did, and how far into the reply the agent got.
+    """Where the reply sounded, where the answer did, and each frame's place in the reply.
 
     A frame is found by its samples. One that is faded or quiet goes with the nearest that is found.
     """
     reply, answer = recording.reply.tobytes(), recording.answer.tobytes()
-    sounding, is_reply, reached = [], {}, 0
+    sounding, is_reply, places = [], {}, {}
     for at in range(0, len(recording.played), FRAME):
         frame = recording.played[at : at + FRAME]
         if frame.any():
@@ -66,7 +73,7 @@ def _sort_frames(recording):
         if np.abs(frame).max() <= QUIET:
             continue
         if (place := reply.find(frame.tobytes())) >= 0:
-            is_reply[at], reached = True, max(reached, place // frame.itemsize + FRAME)
+            is_reply[at], places[at] = True, place // frame.itemsize
         elif frame.tobytes() in answer:
             is_reply[at] = False
 
@@ -76,7 +83,7 @@ def _sort_frames(recording):
         for at in sounding:
             if start <= at < end:
                 frames[is_reply[found[np.abs(found - at).argmin()]]].append(at)
-    return frames[True], frames[False], reached
+    return frames[True], frames[False], places
 
 
 def _runs(frames):

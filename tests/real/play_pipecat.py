@@ -22,6 +22,7 @@ from pipecat.services.tts_service import TTSService
 from pipecat.transports.base_input import BaseInputTransport
 from pipecat.transports.base_output import BaseOutputTransport
 from pipecat.transports.base_transport import TransportParams
+from pipecat.turns.user_start import MinWordsUserTurnStartStrategy
 from pipecat.turns.user_turn_strategies import UserTurnStrategies
 from pipecat.workers.runner import WorkerRunner
 
@@ -105,9 +106,12 @@ class PiperTTS(TTSService):
 
 def build_pipeline(call, microphone, loudspeaker):
     barge_in = None if call.attach_options is None else BargeIn(**call.attach_options)
+    start = barge_in and [barge_in.strategy()]
+    if call.take.variant == "min_words=2":
+        start = [MinWordsUserTurnStartStrategy(min_words=2)]
     params = LLMUserAggregatorParams(
         vad_analyzer=SileroVADAnalyzer(),
-        user_turn_strategies=UserTurnStrategies(start=barge_in and [barge_in.strategy()]),
+        user_turn_strategies=UserTurnStrategies(start=start),
     )
     user, assistant = LLMContextAggregatorPair(LLMContext(), user_params=params)
     parts = [

@@ -25,14 +25,12 @@ MOST_WORKERS = 4  # each loads every model, and takes over 1 GB
 SOURCES = [
     "examples/local/models.py",
     "examples/local/plugins.py",
-    "package-lock.json",
     "tests/real/call.py",
-    "tests/real/node/*",
-    "tests/real/play_*.py",
     "tests/real/sound_queue.py",
     "tests/real/speech.py",
     "tests/real/virtual_time.py",
 ]
+NODE_SOURCES = ["package-lock.json", "tests/real/node/*"]
 
 
 def stay_offline():
@@ -92,10 +90,13 @@ def _fingerprint(take):
     clip = scene.overlap.path.read_bytes() if isinstance(scene.overlap, Clip) else None
     unheard = {"name", "kind", "expect", "settings", "short_set", "stt_delays", "frameworks"}
     script = scene.model_dump_json(exclude=unheard)
-    return _rig_fingerprint(), script, clip, take.framework, take.stt_delay, take.variant
+    return _rig_fingerprint(take.framework), script, clip, take.stt_delay, take.variant
 
 
 @functools.cache
-def _rig_fingerprint():
-    files = sorted(path for pattern in SOURCES for path in ROOT.glob(pattern))
+def _rig_fingerprint(framework):
+    patterns = [*SOURCES, f"tests/real/{RUNNERS[framework]}.py"]
+    if framework == "livekit-node":
+        patterns += NODE_SOURCES
+    files = sorted(path for pattern in patterns for path in ROOT.glob(pattern))
     return digest(*map(version, ["livekit-agents", "pipecat-ai"]), *(f.read_bytes() for f in files))

@@ -1,9 +1,11 @@
 """Prints outcomes side by side, as Markdown tables that also read well in a terminal."""
 
+import math
 import statistics
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from examples.local.models import RATE
 from tabulate import tabulate
 
 from .judge import Fault
@@ -43,6 +45,8 @@ def describe(outcome):
     parts = [
         outcome.silent_after is not None and f"quiet {outcome.silent_after:.2f}",
         outcome.pauses and f"resumes {outcome.pauses}×",
+        outcome.lost and f"skips {math.ceil(outcome.lost * 1000 / RATE)} ms",
+        outcome.clicks and f"clicks {outcome.clicks}×",
         outcome.ending,
         len(outcome.turns) > 1 and f"{len(outcome.turns)} turns",
         len(outcome.turns) == 1 and f'"{said if len(said) <= 20 else said[:19] + "…"}"',

@@ -29,7 +29,10 @@ class Expectation(Strict):
     ending: Literal["cut", "full"] | None = None
     turns: int | None = None  # that reach the LLM, besides `ask`
     words: str = ""  # that those turns hold. They must be answered.
+    least_pauses: int = 0
     most_pauses: int | None = None
+    most_talk: float | None = None  # the reply is on when the overlap starts, and this soon over
+    seamless: bool = False  # no sample of the reply is skipped, and nothing clicks
     as_prompt_as_stock: bool = False  # the answer starts no later
 
 

@@ -6,17 +6,13 @@ from examples.local.models import RATE
 from tests.real import judge
 from tests.real.call import Recording
 from tests.real.outcome import listen
-from tests.real.scenes import Echo, Scene, clip_scenes, written_scenes
+from tests.real.scenes import Scene, clip_scenes, written_scenes
 
 REPLY, ANSWER = np.random.default_rng(0).integers(-9000, 9000, (2, 5 * RATE), np.int16)
 OBJECTION = Scene(name="objection", kind="objection", overlap="No, Thursday.")
-ECHO = Scene(
-    name="echo",
-    kind="echo",
-    reply="It comes on Monday.",
-    echo=Echo(gain_db=-15, delay=0.12),
-    expect={"turns": 0},
-)
+PAUSE = Scene(name="pause", kind="noise", expect={"least_pauses": 1, "seamless": True})
+STOP_OVER_ECHO = Scene(name="echo", kind="echo", expect={"most_talk": 1.0})
+FADE = np.linspace(0, 1, RATE // 50, endpoint=False)
 
 
 def part(audio, start, stop):
@@ -25,6 +21,15 @@ def part(audio, start, stop):
 
 def silence(seconds):
     return np.zeros(round(seconds * RATE), np.int16)
+
+
+def faded(audio, *, start=False, end=False):
+    gain = np.ones(len(audio))
+    if start:
+        gain[: len(FADE)] = FADE
+    if end:
+        gain[-len(FADE) :] = FADE[::-1]
+    return (audio * gain).astype(np.int16)
 
 
 def heard(*played, turns=(), transcripts=None, length=1.0):
@@ -92,12 +97,42 @@ def test_only_a_word_that_is_both_short_and_textless_is_excused(length, text, ex
 
 
 @pytest.mark.parametrize(
-    ("text", "excuse"),
-    [("on Monday", None), ("our Monday", "misheard echo"), ("on it", "misheard echo")],
+    ("goes_on_at", "fades", "faults"),
+    [
+        (1.207, True, []),
+        (1.48, True, []),
+        (1.5, False, ["clicks 2 times"]),
+        (1.7, True, ["skips"]),
+        (1.501, False, ["skips", "clicks 2 times"]),
+    ],
 )
-def test_echo_is_excused_only_if_it_was_misheard(text, excuse):
-    outcome = cut_after(0.6, turns=[text])
-    assert verdicts(judge.faults(ECHO, outcome, outcome)) == [("delivers 1 turns, not 0", excuse)]
+def test_a_pause_may_repeat_and_fade_but_not_skip_or_click(goes_on_at, fades, faults):
+    before, after = part(REPLY, 0, 1.5), part(REPLY, goes_on_at, 5)
+    outcome = heard(faded(before, end=fades), silence(1.003), faded(after, start=fades))
+    found = [fault.text for fault in judge.faults(PAUSE, outcome, outcome)]
+    assert ["skips" if text.startswith("skips") else text for text in found] == faults
+    assert outcome.lost == pytest.approx(max(0, goes_on_at - 1.5) * RATE, rel=0.02, abs=2)
+
+
+def test_a_jump_with_no_silence_is_a_click_and_no_pause():
+    outcome = heard(part(REPLY, 0, 1.5), part(REPLY, 1.3, 5))
+    assert [fault.text for fault in judge.faults(PAUSE, outcome, outcome)] == [
+        "clicks 2 times",
+        "pauses and resumes 0 times, not 1",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("seconds", "faults"),
+    [
+        (0.6, []),
+        (-0.5, ["is silent before the caller speaks"]),
+        (1.2, ["talks on for 1.20 s, over the 1.0 allowed"]),
+    ],
+)
+def test_over_echo_it_must_be_the_caller_who_stops_the_reply(seconds, faults):
+    found = judge.faults(STOP_OVER_ECHO, cut_after(-0.5), cut_after(seconds))
+    assert [fault.text for fault in found] == faults
 
 
 def test_node_must_agree_with_python():

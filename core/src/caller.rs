@@ -1,9 +1,11 @@
 use arrayvec::ArrayVec;
 
 use crate::Transcript;
-use crate::classifier::{Reading, hash};
+use crate::classifier::Reading;
+use crate::hash::hash;
 use crate::hearing::Hearing;
 use crate::stt::{Patience, Stt};
+use crate::transcripts::Wording;
 use crate::utterance::{Context, Utterance};
 
 /// How many utterances a late transcript can reach back over.
@@ -23,6 +25,8 @@ pub(crate) struct Caller {
     /// When the STT last had something new to say, in any transcript and in an interim.
     pub last_new_words: f64,
     pub last_new_interim: f64,
+    /// The last final's utterance, and its words.
+    pub last_wording: (u64, Wording),
 }
 
 impl Caller {
@@ -64,8 +68,12 @@ impl Caller {
     /// Adds the utterance that `make` builds from a new id, and returns its index.
     pub fn add(&mut self, make: impl FnOnce(u64) -> Utterance) -> usize {
         if self.utterances.is_full() {
-            let oldest_is_latest = self.latest().map(|u| u.id) == Some(self.utterances[0].id);
-            self.utterances.remove(usize::from(oldest_is_latest));
+            // An objection can be waiting for a protected speech, through any number of noises.
+            let objection =
+                self.utterances.iter().rfind(|u| u.interrupting && u.keeps_words && !u.committed);
+            let needed = [self.latest(), objection].map(|needed| needed.map(|u| u.id));
+            let oldest_spare = self.utterances.iter().position(|u| !needed.contains(&Some(u.id)));
+            self.utterances.remove(oldest_spare.unwrap_or(0));
         }
         self.numbered += 1;
         self.utterances.push(make(self.numbered));
@@ -95,6 +103,7 @@ impl Caller {
         utterance.text.speaker = speaker.map(voice_of).or(utterance.text.speaker);
         if is_final {
             utterance.text.add_final(reading, end_ms, now);
+            self.last_wording = (utterance.id, Wording::of(transcript.text));
         } else {
             utterance.text.add_interim(reading);
         }
@@ -103,6 +112,22 @@ impl Caller {
             self.last_new_interim = if is_final { self.last_new_interim } else { now };
         }
         self.stop_counting_as_scrap(index);
+    }
+
+    /// One final covers a whole run of scraps, so they get none of their own.
+    pub fn explain_scraps_before(&mut self, index: usize, now: f64) {
+        let mut next_onset = self.utterances[index].onset;
+        for scrap in self.utterances[..index].iter_mut().rev() {
+            if scrap.is_going()
+                || !scrap.text.is_blank()
+                || next_onset - scrap.last_voiced(now) > SCRAP_GAP_MS
+            {
+                return;
+            }
+            scrap.text.settle();
+            scrap.explain_until(next_onset);
+            next_onset = scrap.onset;
+        }
     }
 
     /// Once the STT has told what an utterance was, its length no longer adds to later ones.

@@ -10,7 +10,7 @@ use crate::{Classifier, Reason, Settings};
 const NO_STT_LIMIT_MS: f64 = 500.0;
 const WORDLESS_LIMIT_MS: f64 = 800.0;
 const SCRAPS_LIMIT_MS: f64 = 1000.0;
-const ACKNOWLEDGING_LIMIT_MS: f64 = 1500.0;
+pub(crate) const ACKNOWLEDGING_LIMIT_MS: f64 = 1500.0;
 /// Waiting this much longer than a plain VAD rule spares one backchannel in seven its pause.
 const VAD_FRAME_MS: f64 = 30.0;
 /// A plain VAD rule counts the VAD's trailing silence too, so it stops for a word such as "No" that
@@ -127,7 +127,9 @@ impl Judge<'_> {
 
     fn by_words(&self, utterance: &Utterance) -> Judgement {
         let words = utterance.text.words();
-        let every_word_counts = !utterance.context.may_acknowledge && words.words > 0;
+        let every_word_counts = !utterance.context.may_acknowledge
+            && words.words > 0
+            && words.doubt != Some(Reason::Unsure);
         if every_word_counts || words.evidence == Evidence::Content {
             return Judgement::Interruption(Reason::Words);
         }

@@ -47,6 +47,7 @@ mod engine;
 mod error;
 mod event;
 pub mod gateway;
+mod hash;
 mod hearing;
 mod judge;
 pub mod limits;

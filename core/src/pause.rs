@@ -23,8 +23,10 @@ impl Pause {
     }
 
     pub fn add_cause(&mut self, utterance: u64) {
-        // A full list already names a forgotten utterance, which rules out an early resume.
-        if !self.causes.contains(&utterance) && !self.causes.is_full() {
+        if !self.causes.contains(&utterance) {
+            if self.causes.is_full() {
+                self.causes.remove(0);
+            }
             self.causes.push(utterance);
         }
     }

@@ -15,6 +15,8 @@ pub(crate) struct Speech {
     pub questions: Questions,
     /// How much of it the host last said had been heard.
     pub position: Option<f64>,
+    /// The newest utterance that any of its steps has been paused for.
+    pub paused_for: u64,
     first_sound: Option<f64>,
     /// The hearing clock when the speech began, and all that it has said twice.
     heard_before: f64,
@@ -46,6 +48,7 @@ impl Speech {
             interruptible: true,
             questions,
             position: None,
+            paused_for: 0,
             first_sound: None,
             heard_before,
             step: None,
@@ -121,6 +124,7 @@ impl Speech {
         if let Some(Step { pause: Some(pause), paused_for, .. }) = &mut self.step {
             pause.add_cause(utterance);
             *paused_for = utterance.max(*paused_for);
+            self.paused_for = utterance.max(self.paused_for);
         }
     }
 

@@ -76,6 +76,10 @@ impl Stt {
         }
     }
 
+    pub fn has_timed_a_final(&self) -> bool {
+        self.final_lag_ms.is_some()
+    }
+
     /// When an utterance's final would come, if this one took as long as the others.
     pub fn expects_final_at(&self, end: End) -> f64 {
         self.final_lag_ms.map_or(end.noticed_at, |lag| end.last_voiced + lag)

@@ -6,5 +6,4 @@ mod phrases;
 mod reading;
 
 pub(crate) use self::lexicon::{Lexicon, Lexicons};
-pub(crate) use self::phrases::hash;
 pub(crate) use self::reading::{Evidence, Reading};

@@ -2,6 +2,7 @@
 //!
 //! A look-up takes one step for each word that matches, however long the list is.
 
+use crate::hash::hash;
 use crate::transcripts::words::{normalize, parts};
 
 /// A word, reduced to what its spellings share.
@@ -106,12 +107,5 @@ fn starts(words: &[Word]) -> impl Iterator<Item = (u64, u16)> {
     words.iter().scan((0, 0), |(key, letters): &mut (u64, u16), word| {
         (*key, *letters) = (hash([*key, word.key]), letters.saturating_add(word.letters));
         Some((*key, *letters))
-    })
-}
-
-/// The standard hasher may change between Rust releases, and replays may not.
-pub(crate) fn hash(values: impl IntoIterator<Item = u64>) -> u64 {
-    values.into_iter().fold(1, |hash: u64, value| {
-        (hash ^ value).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29).wrapping_add(1)
     })
 }

@@ -2,10 +2,13 @@
 
 use super::languages::List;
 use super::lexicon::Lexicon;
-use super::phrases::{Word, hash};
+use super::phrases::Word;
 use crate::Reason;
+use crate::hash::hash;
 use crate::transcripts::numbers::join_with_digits;
-use crate::transcripts::words::{self, QUESTION, clauses, parts, spelled_out};
+use crate::transcripts::words::{
+    self, QUESTION, clauses, is_hangul, parts, spelled_out, stands_alone,
+};
 
 /// Of two, the later variant prevails.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -111,24 +114,25 @@ impl Lexicon<'_> {
             evidence,
             has_stop_word,
             doubt: None,
-            last_characters: said.iter().rev().map_while(|&word| self.characters(word)).sum(),
+            last_characters: self.last_characters(&said),
             fingerprint: fingerprint(normal),
         }
     }
 
-    /// Whether the text is only what STTs are known to write for a noise. A question never is.
+    /// Whether the text is only one thing that STTs are known to write for a noise, however often. A
+    /// question never is.
     pub fn is_stock_phrase(&self, normal: &str) -> bool {
         let all = Word::all(normal);
-        let (mut said, mut has_invention) = (all.as_slice(), false);
-        while !said.is_empty() {
+        let (mut said, mut first_word) = (all.as_slice(), None);
+        while let Some(word) = said.first() {
             let invention = self.longest(List::Inventions, said);
-            has_invention |= invention.is_some();
+            let invention = invention.filter(|_| *first_word.get_or_insert(word.text) == word.text);
             let Some(len) = invention.or_else(|| self.longest(List::Hums, said)) else {
                 return false;
             };
             said = &said[len..];
         }
-        has_invention && !normal.contains(QUESTION)
+        first_word.is_some() && !normal.contains(QUESTION)
     }
 
     /// A clause that `may_go_on` can stop in the middle of a phrase.
@@ -158,10 +162,14 @@ impl Lexicon<'_> {
     /// The list and the length of the longest phrase that `said` starts with.
     fn first_phrase(&self, said: &[Word]) -> Option<(List, usize)> {
         use List::{Acknowledgements, Courtesies, Exceptions, GoOn, Hums, LeadIns};
+        // "No, go on" has a lead-in. "No siga" says not to.
+        let is_alone = || said.len() <= 3 && said.iter().all(|word| word.text == said[0].text);
         let built_in = [LeadIns, Courtesies, Acknowledgements, Hums, GoOn, Exceptions]
             .into_iter()
             .filter_map(|list| Some((list, self.longest(list, said)?)))
-            .filter(|&(_, len)| len > 1 || !self.objects(said[0]));
+            .filter(|&(list, len)| {
+                len > 1 || !self.objects(said[0]) || (list == LeadIns && is_alone())
+            });
         let own =
             self.user_acknowledgements.longest_at_start(said).map(|len| (Acknowledgements, len));
         // Of two as long, the later prevails.
@@ -182,9 +190,18 @@ impl Lexicon<'_> {
         true
     }
 
+    /// How many characters the words end in, not counting a last "um".
+    fn last_characters(&self, said: &[Word]) -> u32 {
+        let hesitates =
+            |&&word: &&Word| self.characters(word).is_none() && self.is_entry(List::Hums, &[word]);
+        said.iter().rev().skip_while(hesitates).map_while(|&word| self.characters(word)).sum()
+    }
+
     /// How many characters a word dictates, if it does.
     fn characters(&self, word: Word) -> Option<u32> {
-        let is_letter = word.text.len() == 1;
+        let mut chars = word.text.chars();
+        let is_letter = chars.next().is_some_and(|c| !stands_alone(c) && !is_hangul(c))
+            && chars.next().is_none();
         match spelled_out(word.text) {
             0 => (is_letter || self.is_entry(List::Characters, &[word])).then_some(1),
             digits => Some(digits as u32),

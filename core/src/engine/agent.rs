@@ -6,6 +6,9 @@ use crate::speech::Speech;
 use crate::utterance::End;
 use crate::{Reason, VerdictKind};
 
+/// A speech that begins this soon after a question is its tail, and not the reply to its answer.
+const TAIL_GAP_MS: f64 = 500.0;
+
 impl Engine {
     pub(super) fn step_start(&mut self, id: u64, interruptible: Option<bool>) {
         self.start_speech(id, interruptible);
@@ -62,6 +65,7 @@ impl Engine {
             speech.resume(reason, &mut self.out);
         }
         speech.end_step(reason, &mut self.out);
+        self.asked_at = speech.questions.ends_in_question().then_some(self.out.now);
         self.after_speech(reason);
     }
 
@@ -81,7 +85,11 @@ impl Engine {
         if Some(id) > self.latest_speech {
             self.end_speech(Reason::NewSpeech);
             self.latest_speech = Some(id);
-            self.speech = Some(Speech::new(id, self.hearing.heard_at(self.out.now)));
+            let now = self.out.now;
+            let speech = self.speech.insert(Speech::new(id, self.hearing.heard_at(now)));
+            if self.asked_at.take().is_some_and(|asked_at| now - asked_at <= TAIL_GAP_MS) {
+                speech.questions.follow_question();
+            }
             self.agent_text.start_speech();
         }
         if let Some(interruptible) = interruptible {

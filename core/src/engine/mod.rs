@@ -40,6 +40,8 @@ pub struct Engine {
     latest_speech: Option<u64>,
     /// The speech that is ducked, and the utterance that it is ducked for.
     ducked: Option<(u64, u64)>,
+    /// When a speech ended on a question that has had no turn since.
+    asked_at: Option<f64>,
     hearing: Hearing,
     agent_text: AgentText,
 
@@ -84,6 +86,7 @@ impl Engine {
             speech: None,
             latest_speech: None,
             ducked: None,
+            asked_at: None,
             hearing: Hearing::default(),
             agent_text: AgentText::default(),
             caller: Caller::default(),

@@ -63,8 +63,9 @@ impl Engine {
 
     /// Until when a slow STT may still tell what an utterance was.
     pub(super) fn final_overdue_at(&self, utterance: &Utterance) -> Option<f64> {
-        let is_awaited =
-            utterance.context.patience != Patience::Full && !utterance.text.is_settled();
+        let is_slow = utterance.context.patience != Patience::Full
+            || (utterance.text.has_words() && self.stt.has_timed_a_final());
+        let is_awaited = is_slow && !utterance.text.is_settled();
         utterance.end().filter(|_| is_awaited).map(|end| self.stt.final_overdue_at(end))
     }
 

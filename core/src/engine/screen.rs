@@ -2,6 +2,7 @@
 
 use super::Engine;
 use crate::classifier::{Evidence, Lexicon, Reading};
+use crate::judge::ACKNOWLEDGING_LIMIT_MS;
 use crate::transcripts::words::{normalize, parts, spelled_out, spoken_ms};
 use crate::transcripts::{Played, is_long_enough};
 use crate::utterance::{Context, Utterance};
@@ -26,14 +27,16 @@ const QUIET_BEFORE_CLICK_MS: f64 = 1000.0;
 const OVERFULL_FACTOR: f64 = 2.5;
 const STOCK_PHRASE_SLACK_MS: f64 = 400.0;
 const OTHER_TEXT_SLACK_MS: f64 = 700.0;
+/// A final with no end time was spoken at least this long before it came.
+const QUICKEST_FINAL_MS: f64 = 300.0;
 
 /// The longest gap in the dictation of a number or a name.
 const DICTATION_GAP_MS: f64 = 4000.0;
 
 pub(super) enum Finding {
     Words(Reading),
-    /// The next characters of something that the caller was dictating.
-    Dictation(Reading),
+    /// Words that must be delivered, whatever they are judged to be.
+    WordsToKeep(Reading),
     /// The sound was a noise.
     Noise(Reason),
     /// The sound was the agent or a bystander.
@@ -81,7 +84,7 @@ impl Screen<'_> {
         let &Transcript { text, is_final, confidence, speaker, .. } = self.transcript;
         let Engine { settings, caller, stt, .. } = self.engine;
         let reading = self.lexicon.read(&self.normal, is_final);
-        let is_over_agent = self.context.may_acknowledge;
+        let is_unsure = confidence.is_some_and(|confidence| confidence < settings.min_confidence);
         let is_stock_phrase = is_final && self.lexicon.is_stock_phrase(&self.normal);
 
         if reading.words == 0 {
@@ -92,25 +95,29 @@ impl Screen<'_> {
             Finding::Nothing(Reason::Repeat)
         } else if self.is_echo() {
             Finding::Foreign(Reason::Echo)
-        } else if is_over_agent
+        } else if self.context.over_agent
             && settings.other_speakers == OtherSpeakers::Ignore
             && caller.is_other_speaker(speaker)
         {
             Finding::Foreign(Reason::OtherSpeaker)
         } else if is_stock_phrase && self.overfills_click(STOCK_PHRASE_SLACK_MS) {
             Finding::Noise(Reason::Invention)
-        } else if !is_over_agent {
+        } else if self.context.over_agent && is_unsure {
+            let doubted = reading.doubted(Reason::Unsure, Evidence::Sounds);
+            // So much talk is more than a murmur, whatever its words were.
+            let is_long =
+                self.owner.is_some_and(|owner| owner.length(self.now) >= ACKNOWLEDGING_LIMIT_MS);
+            if is_long { Finding::WordsToKeep(doubted) } else { Finding::Words(doubted) }
+        } else if !self.context.may_acknowledge {
             Finding::Words(reading)
         } else if is_final && self.goes_on_dictating(reading) {
-            Finding::Dictation(Reading { evidence: Evidence::Content, ..reading })
+            Finding::WordsToKeep(Reading { evidence: Evidence::Content, ..reading })
         } else if (is_stock_phrase && stt.has_interims(settings) != Some(true))
             || self.seems_invented()
         {
             Finding::Words(reading.doubted(Reason::Invention, Evidence::Sounds))
         } else if self.seems_scrap_of_echo() {
             Finding::Words(reading.doubted(Reason::Echo, Evidence::Sounds))
-        } else if confidence.is_some_and(|confidence| confidence < settings.min_confidence) {
-            Finding::Words(reading.doubted(Reason::Unsure, Evidence::Acknowledgements))
         } else {
             Finding::Words(reading)
         }
@@ -123,14 +130,19 @@ impl Screen<'_> {
         let has_same_words =
             [last.fingerprint, earlier.text.finals().fingerprint].contains(&reading.fingerprint);
         let age_ms = self.now - last.arrived_at;
+        let is_delivered = earlier.committed
+            || (speech.is_some() && earlier.keeps_words && !held.has_final_of(earlier.id));
         if let Some((end_ms, earlier_end_ms)) = self.transcript.end_ms.zip(last.end_ms) {
-            let has_same_end = (end_ms - earlier_end_ms).abs() <= SAME_END_MS;
-            return has_same_words && has_same_end && age_ms <= DATED_REPEAT_MS;
+            let (worded, wording) = &caller.last_wording;
+            let is_tidied =
+                is_delivered && *worded == earlier.id && wording.is_restated_by(&self.normal);
+            // An interim can restate the start of it.
+            let is_same_sound = end_ms <= earlier_end_ms + SAME_END_MS
+                && (end_ms >= earlier_end_ms - SAME_END_MS || !self.transcript.is_final);
+            return (has_same_words || is_tidied) && is_same_sound && age_ms <= DATED_REPEAT_MS;
         }
-        let is_being_answered =
-            speech.is_some() && earlier.keeps_words && !held.has_final_of(earlier.id);
         has_same_words
-            && (earlier.committed || is_being_answered)
+            && is_delivered
             && caller.latest().is_some_and(|latest| latest.id == earlier.id && !latest.is_going())
             && age_ms <= UNDATED_REPEAT_MS
     }
@@ -158,26 +170,40 @@ impl Screen<'_> {
     /// a caller is free to answer in the agent's own words.
     fn repeats_agent(&self, is_generous: bool) -> bool {
         let Engine { hearing, speech, agent_text, .. } = self.engine;
-        let (from, to) = match self.owner.filter(|owner| !owner.is_missed()) {
+        let is_dated = self.transcript.end_ms.is_some();
+        let (onset, from, to) = match self.owner.filter(|owner| !owner.is_missed()) {
             Some(owner) => {
                 let to = owner.last_voiced(self.now).min(self.spoken_at);
-                let is_timed = self.transcript.end_ms.is_some() || !owner.is_voiced();
+                let is_timed = is_dated
+                    || !owner.is_voiced()
+                    || (self.transcript.is_final && !self.context.agent_audible);
                 let lag = if is_timed { ECHO_END_LAG_MS } else { ECHO_INTERIM_LAG_MS };
-                ((to - lag).max(owner.onset - ECHO_ONSET_LAG_MS), to)
+                (owner.onset, (to - lag).max(owner.onset - ECHO_ONSET_LAG_MS), to)
             }
-            None => (self.spoken_at - ECHO_TEXT_LAG_MS, self.spoken_at),
+            None => {
+                let lag = if is_dated { ECHO_END_LAG_MS } else { ECHO_TEXT_LAG_MS };
+                (self.spoken_at - lag - self.spoken_ms(), self.spoken_at - lag, self.spoken_at)
+            }
         };
-        let heard_ms = speech.as_ref().map_or(f64::INFINITY, |speech| speech.heard_ms(hearing, to));
+        let played = match speech {
+            Some(speech) => Played {
+                from_ms: speech.heard_ms(hearing, onset),
+                to_ms: speech.heard_ms(hearing, to),
+                is_generous,
+            },
+            None => Played { from_ms: 0.0, to_ms: f64::INFINITY, is_generous },
+        };
         let is_telling = |word: &str| self.lexicon.is_telling(word);
         hearing.heard_at(to) > hearing.heard_at(from)
-            && agent_text.is_repeated_by(&self.normal, Played { heard_ms, is_generous }, is_telling)
+            && agent_text.is_repeated_by(&self.normal, played, is_telling)
     }
 
     /// A VAD can catch a mere scrap of a soft voice, so any other text gets the benefit of the doubt:
     /// all the time up to its end, and any word that sounds like a caller's.
     fn seems_invented(&self) -> bool {
+        let lag_ms = if self.transcript.end_ms.is_some() { 0.0 } else { QUICKEST_FINAL_MS };
         let unheard_ms =
-            self.owner.map_or(0.0, |owner| self.spoken_at - owner.last_voiced(self.now));
+            self.owner.map_or(0.0, |owner| self.spoken_at - lag_ms - owner.last_voiced(self.now));
         self.transcript.is_final
             && !self.has_telling_word()
             && self.overfills_click(OTHER_TEXT_SLACK_MS + OVERFULL_FACTOR * unheard_ms.max(0.0))
@@ -199,7 +225,7 @@ impl Screen<'_> {
         length <= CLICK_MS
             && click.text.is_blank()
             && !self.engine.caller.all().iter().any(is_near)
-            && self.normal.chars().map(spoken_ms).sum::<f64>() > OVERFULL_FACTOR * length + slack_ms
+            && self.spoken_ms() > OVERFULL_FACTOR * length + slack_ms
     }
 
     /// "Oh" after "four one five" is a zero.
@@ -216,6 +242,11 @@ impl Screen<'_> {
                     .map_or(dictated, |before| before.text.finals().followed_by(dictated));
                 run.last_characters >= 2 && onset - turn.last_voiced(self.now) <= DICTATION_GAP_MS
             })
+    }
+
+    /// The least time that the text takes to say.
+    fn spoken_ms(&self) -> f64 {
+        self.normal.chars().map(spoken_ms).sum()
     }
 
     fn has_telling_word(&self) -> bool {

@@ -103,7 +103,11 @@ impl Engine {
     fn is_unresolved(&self, utterance: &Utterance, is_over_speech: bool) -> bool {
         let now = self.out.now;
         let may_be_talk = if self.settings.has_stt {
+            // With an STT that has shown nothing yet, one step's wait is all that a sound is worth.
+            let is_first_wait =
+                self.speech.as_ref().is_some_and(|speech| speech.paused_for < utterance.id);
             utterance.context.patience != Patience::Full
+                || (is_first_wait && self.stt.has_interims(&self.settings).is_none())
         } else {
             utterance.scraps_ms + utterance.length(now) >= TURN_MS && !utterance.declined
         };

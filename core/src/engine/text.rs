@@ -3,9 +3,12 @@
 use super::Engine;
 use super::screen::Finding;
 use crate::classifier::{Evidence, Reading};
+use crate::stt::Patience;
 use crate::transcripts::Expiry;
 use crate::utterance::{End, Utterance};
 use crate::{ActionKind, Reason, Transcript};
+
+const LEAD_IN_MS: f64 = 1000.0;
 
 impl Engine {
     pub(super) fn transcript(&mut self, transcript: &Transcript) {
@@ -16,14 +19,37 @@ impl Engine {
         if !matches!(finding, Finding::Nothing(_)) {
             self.stt.observe(owner, transcript.is_final, self.out.now);
         }
+        let is_dated_final = transcript.is_final && transcript.end_ms.is_some();
+        if let Some(index) =
+            index.filter(|_| is_dated_final && !matches!(finding, Finding::Nothing(_)))
+        {
+            self.caller.explain_scraps_before(index, self.out.now);
+        }
+        let owner = index.map(|index| &self.caller.all()[index]);
         match finding {
             Finding::Words(reading) => self.take_words(transcript, index, reading, false),
-            Finding::Dictation(reading) => self.take_words(transcript, index, reading, true),
+            Finding::WordsToKeep(reading) => self.take_words(transcript, index, reading, true),
             Finding::Noise(reason) => self.drop_unspoken(transcript, index, reason, false),
-            Finding::Foreign(reason) => self.drop_unspoken(transcript, index, reason, true),
+            Finding::Foreign(reason) => {
+                // Echo lasts as long as the agent talks, but after a bystander's final anyone may be next.
+                let is_over = reason == Reason::OtherSpeaker
+                    && transcript.is_final
+                    && owner.is_some_and(Utterance::is_going);
+                self.drop_unspoken(transcript, index, reason, !is_over);
+            }
             Finding::Nothing(reason) => {
                 let drop = ActionKind::Drop { transcript: transcript.id };
                 self.out.push_about(owner.map(|owner| owner.id), drop, reason);
+                // This is all that a slow STT will say, though the sound may still have been a word.
+                let is_last_word = |u: &Utterance| {
+                    u.context.patience != Patience::Full && !u.is_going() && u.text.is_blank()
+                };
+                let gave_up = reason == Reason::NoWords
+                    && transcript.is_final
+                    && owner.is_some_and(is_last_word);
+                if let Some(index) = index.filter(|_| gave_up) {
+                    self.caller.all_mut()[index].text.settle();
+                }
             }
         }
     }
@@ -112,8 +138,15 @@ impl Engine {
         let awaits_verdict = self.overlaps.current().is_some()
             && self.caller.latest().is_some_and(|latest| latest.id == utterance.id);
         let end = utterance.end().filter(|_| !awaits_verdict)?;
+        // "Yeah." may be how an interruption begins, so it waits for a sound that follows at once.
+        let next =
+            self.caller.all().iter().find(|next| next.id > utterance.id && !next.is_missed());
+        let leads_on = next.is_some_and(|next| {
+            (0.0..=LEAD_IN_MS).contains(&(next.onset - end.last_voiced)) && !next.text.is_settled()
+        });
+        let grace_ms = if leads_on { LEAD_IN_MS } else { 0.0 };
         let reason = self.judge().grounds_to_drop(utterance)?;
-        Some(Expiry { heard_ms: end.heard + self.settings.boundary_end_ms, reason })
+        Some(Expiry { heard_ms: end.heard + self.settings.boundary_end_ms + grace_ms, reason })
     }
 
     fn is_answer(&self, utterance: &Utterance) -> bool {

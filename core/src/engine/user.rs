@@ -35,6 +35,7 @@ impl Engine {
     }
 
     pub(super) fn turn_commit(&mut self) {
+        self.asked_at = None;
         let turn = self.caller.all().iter().rfind(|utterance| !utterance.committed);
         if !self.is_protected_from(turn) {
             self.interrupt(turn.map(|turn| turn.id), Reason::TurnCommit);
@@ -121,11 +122,13 @@ impl Engine {
         // A speech that was held from its start has a first sound that nobody heard.
         let was_heard = |speech: &Speech| speech.heard_ms(&self.hearing, onset) > 0.0;
         let agent_audible = self.hearing.was_audible(onset);
+        let over_agent =
+            began_after(0.0) && (agent_audible || self.speech.as_ref().is_some_and(was_heard));
         Context {
             agent_audible,
+            over_agent,
             in_warmup: agent_audible && self.warmup_end().is_some_and(|end| onset < end),
-            may_acknowledge: began_after(0.0)
-                && (agent_audible || self.speech.as_ref().is_some_and(was_heard)),
+            may_acknowledge: over_agent,
             external_only: self.settings.classifier == Classifier::External
                 && agent_audible
                 && began_after(self.settings.boundary_start_ms),

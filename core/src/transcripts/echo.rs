@@ -1,14 +1,17 @@
 //! Recognises the agent's own words, as an STT would mishear them.
 
 use super::numbers::join_with_digits;
-use super::words::{BREAK, is_hangul, normalize, parts, stands_alone, words};
+use super::words::{BREAK, is_hangul, normalize, parts, spoken_ms, stands_alone, words};
 
 /// About nine minutes of speech: text often comes far ahead of its sound.
 const REMEMBERED_BYTES: usize = 8192;
-/// Twice the pace of ordinary speech, and what is added to it for a host whose clock runs behind.
+/// Twice the pace of ordinary speech, and how much longer than a quick voice the slowest takes.
 const CHARS_PER_MS: f64 = 0.03;
-const HEAD_START_CHARS: usize = 20;
-const GENEROUS_HEAD_START_CHARS: usize = 150;
+const SLOWEST_PACE: f64 = 2.5;
+/// How many characters ahead of that an echo may be, and how many milliseconds behind.
+const SLACK: (usize, f64) = (20, 700.0);
+const GENEROUS_SLACK: (usize, f64) = (50, 2000.0);
+const LAST_CHARS: usize = 60;
 /// Longer text is taken for the caller's, which bounds the cost of a comparison.
 const MAX_LETTERS: usize = 512;
 
@@ -19,10 +22,11 @@ const CUT_WORD: usize = 3;
 /// Text this short must match exactly: a near miss is more likely a correction, or chance.
 const EXACT_LETTERS: usize = 10;
 
-/// How much of the latest speech can have come back.
+/// How much of the latest speech had been heard as a sound began, and as it ended.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Played {
-    pub heard_ms: f64,
+    pub from_ms: f64,
+    pub to_ms: f64,
     /// Whether to err towards echo.
     pub is_generous: bool,
 }
@@ -32,6 +36,8 @@ pub(crate) struct Played {
 pub(crate) struct AgentText {
     text: String,
     current_speech_from: usize,
+    /// The start of the current speech has had to make room.
+    has_forgotten: bool,
 }
 
 impl AgentText {
@@ -40,13 +46,15 @@ impl AgentText {
         if !self.text.is_empty() {
             self.text.push(BREAK);
         }
-        self.current_speech_from = self.text.len();
+        (self.current_speech_from, self.has_forgotten) = (self.text.len(), false);
     }
 
     pub fn append(&mut self, piece: &str) {
         // What would be a tag or a mask in a transcript is an aside or markup when the agent writes it.
         let mut normal = normalize(&piece.replace(['(', '*', '#', '•'], ","));
         // Only the newest part is stored, so that one long piece does not size the buffer for good.
+        self.has_forgotten |=
+            self.text.len() - self.current_speech_from + normal.len() > REMEMBERED_BYTES;
         normal.drain(..normal.ceil_char_boundary(normal.len().saturating_sub(REMEMBERED_BYTES)));
         let excess = (self.text.len() + normal.len()).saturating_sub(REMEMBERED_BYTES);
         let forgotten = self.text.ceil_char_boundary(excess);
@@ -70,7 +78,7 @@ impl AgentText {
         if letters.len() > MAX_LETTERS {
             return false;
         }
-        let said = join_with_digits(parts(self.up_to(played)));
+        let said = join_with_digits(parts(self.stretch(played)));
         let (cost, stretch) = nearest_stretch(&said, &letters);
         let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
         let has_numbers = words(stretch).any(is_number);
@@ -84,11 +92,26 @@ impl AgentText {
         cost == 0 || (cost <= budget(&letters) && !words(&heard).any(is_callers_own))
     }
 
-    fn up_to(&self, Played { heard_ms, is_generous }: Played) -> &str {
-        let head_start = if is_generous { GENEROUS_HEAD_START_CHARS } else { HEAD_START_CHARS };
-        let played_chars = head_start.saturating_add((heard_ms * CHARS_PER_MS) as usize);
-        let unplayed = self.text[self.current_speech_from..].char_indices().nth(played_chars);
-        &self.text[..unplayed.map_or(self.text.len(), |(at, _)| self.current_speech_from + at)]
+    /// From where a slow voice would have been at the echo's onset, to where a quick one would be.
+    fn stretch(&self, Played { from_ms, to_ms, is_generous }: Played) -> &str {
+        let (head_start, lag_ms) = if is_generous { GENEROUS_SLACK } else { SLACK };
+        let speech = &self.text[self.current_speech_from..];
+        let played_chars = head_start.saturating_add((to_ms * CHARS_PER_MS) as usize);
+        let played =
+            speech.char_indices().nth(played_chars).map_or(speech, |(at, _)| &speech[..at]);
+        let end = self.current_speech_from + played.len();
+        if from_ms < SLACK.1 || self.has_forgotten {
+            return &self.text[..end];
+        }
+        let mut elapsed_ms = lag_ms;
+        let passed = played.char_indices().find(|&(_, c)| {
+            elapsed_ms += spoken_ms(c) * SLOWEST_PACE;
+            elapsed_ms > from_ms
+        });
+        // An agent that is audible still has not gone past the end of its text.
+        let last_words = speech.char_indices().nth_back(LAST_CHARS).map_or(0, |(at, _)| at);
+        &self.text[self.current_speech_from
+            + passed.map_or(played.len(), |(at, _)| at).min(last_words)..end]
     }
 }
 

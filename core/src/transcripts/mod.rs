@@ -6,8 +6,10 @@ mod hold;
 pub(crate) mod numbers;
 mod questions;
 mod tags;
+mod wording;
 pub(crate) mod words;
 
 pub(crate) use self::echo::{AgentText, Played, is_long_enough};
 pub(crate) use self::hold::{Expiry, HeldText};
 pub(crate) use self::questions::Questions;
+pub(crate) use self::wording::Wording;

@@ -27,16 +27,28 @@ pub(crate) struct Questions {
     expected_from: Option<f64>,
     text_end: f64,
     sentence_start: f64,
+    question_end: Option<f64>,
     previous: char,
+    is_in_markup: bool,
 }
 
 impl Questions {
     /// Takes the next piece of the speech's text.
     pub fn read(&mut self, piece: &str) {
         for c in piece.chars() {
+            // Markup for the TTS takes no time to say.
+            self.is_in_markup |= self.previous == '<' && (c.is_ascii_alphabetic() || c == '/');
+            if self.is_in_markup {
+                (self.is_in_markup, self.previous) = (c != '>', c);
+                continue;
+            }
             self.text_end += spoken_ms(c);
-            // Japanese marks a question with a particle.
-            let asks = is_question_mark(c) || (self.previous, c) == ('か', '。');
+            // Some languages ask with a particle, and Greek with a semicolon.
+            let asks = is_question_mark(c)
+                || matches!(
+                    (self.previous, c),
+                    ('か' | '吗' | '嗎' | '까', '。' | '.') | ('ά'..='ώ', ';' | '\u{37e}')
+                );
             if asks {
                 self.add_question();
             }
@@ -45,6 +57,16 @@ impl Questions {
             }
             self.previous = c;
         }
+    }
+
+    /// The speech just before this one ended on a question, and this is its tail.
+    pub fn follow_question(&mut self) {
+        self.open.push(0.0..=OPEN_MS);
+    }
+
+    /// Whether the text so far ends in a question.
+    pub fn ends_in_question(&self) -> bool {
+        self.question_end.is_some_and(|end| self.text_end - end < QUICKEST_ANSWER_MS)
     }
 
     pub fn expect_answer(&mut self, heard_ms: f64) {
@@ -58,6 +80,7 @@ impl Questions {
     }
 
     fn add_question(&mut self) {
+        self.question_end = Some(self.text_end);
         let mut from = (self.sentence_start + QUICKEST_ANSWER_MS).max(self.text_end - EAGER_MS);
         let is_full = self.open.is_full();
         if let Some(last) = self.open.last().filter(|last| is_full || *last.end() >= from) {

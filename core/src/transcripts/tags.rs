@@ -1,10 +1,15 @@
 //! What an STT puts in brackets: a sound, a stand-in for words that it hid, or the words themselves.
 
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+type Stems = LazyLock<BTreeSet<&'static str>>;
+
 /// The most characters in a tag such as `[clears throat]`.
 const MAX_CHARS: usize = 40;
-const SOUNDS: &str = include_str!("../../lists/tags/sounds.txt");
+static SOUNDS: Stems = LazyLock::new(|| stems(include_str!("../../lists/tags/sounds.txt")));
 /// What may stand beside a sound, as in `(dog barking)`.
-const DETAILS: &str = include_str!("../../lists/tags/details.txt");
+static DETAILS: Stems = LazyLock::new(|| stems(include_str!("../../lists/tags/details.txt")));
 const ENDINGS: [&str; 6] = ["", "e", "s", "es", "ed", "ing"];
 
 pub(super) enum Bracketed {
@@ -24,18 +29,29 @@ pub(super) fn read(open: char, after: &[char]) -> Option<(Bracketed, usize)> {
         '*' => '*',
         _ => return None,
     };
-    let len = after.iter().take(MAX_CHARS + 1).position(|&c| c == close)?;
+    let end = after.iter().take(MAX_CHARS + 1).position(|&c| c == close || c == open);
+    let len = end.filter(|&end| after[end] == close)?;
     let inside: String = after[..len].iter().collect();
-    let mut words = inside.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-    let is_known = |word| is_listed(SOUNDS, word) || is_listed(DETAILS, word);
-    if words.clone().all(is_known) && words.any(|word| is_listed(SOUNDS, word)) {
+    if names_sound(&inside) {
         return Some((Bracketed::Sound, len));
     }
     let is_one_name = len > 0 && inside.chars().all(|c| c.is_alphanumeric() || c == '_');
     (is_one_name && !matches!(open, '(' | '*')).then_some((Bracketed::Placeholder, len))
 }
 
-fn is_listed(stems: &str, word: &str) -> bool {
-    let mut endings = stems.split_whitespace().filter_map(|stem| word.strip_prefix(stem));
-    endings.any(|ending| ENDINGS.contains(&ending))
+fn names_sound(inside: &str) -> bool {
+    let words = inside.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+    let is_known = |word: &str| is_listed(&SOUNDS, word) || is_listed(&DETAILS, word);
+    let is_named = words.clone().any(|word| is_listed(&SOUNDS, word))
+        || words.clone().filter(|word| is_known(word)).count() >= 2;
+    (is_named && words.clone().all(|word| is_known(word) || word.ends_with("ing")))
+        || words.eq(["no", "speech"])
+}
+
+fn stems(file: &str) -> BTreeSet<&str> {
+    file.split_whitespace().collect()
+}
+
+fn is_listed(stems: &Stems, word: &str) -> bool {
+    ENDINGS.iter().filter_map(|ending| word.strip_suffix(ending)).any(|stem| stems.contains(stem))
 }

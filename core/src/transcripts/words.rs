@@ -45,7 +45,8 @@ pub(crate) fn normalize(text: &str) -> String {
             _ if c.is_whitespace() => normal.push(' '),
             '\'' | '’' if between(char::is_alphanumeric) => normal.push('\''),
             '-' | '‐' | '_' if between(char::is_alphanumeric) => normal.push('-'),
-            '#' | '•' | '●' | '■' | '█' => normal.push(MASK),
+            // Block elements and geometric shapes, such as █ and ○.
+            '#' | '•' | '×' | '\u{2580}'..='\u{25ff}' => normal.push(MASK),
             // One star against a word is emphasis.
             '*' | '_' if before.is_none_or(|c| c == MASK) && !touches_word(after) => {
                 normal.push(MASK)

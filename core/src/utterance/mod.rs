@@ -47,7 +47,9 @@ pub(crate) struct Context {
     pub agent_audible: bool,
     /// The agent was audible, and its echo not yet cancelled.
     pub in_warmup: bool,
-    /// Some of the speech had been heard, so there was something to acknowledge.
+    /// Some of the speech had been heard.
+    pub over_agent: bool,
+    /// It was over the agent, and has not since turned out to be an answer.
     pub may_acknowledge: bool,
     /// The external classifier alone judges it. Once false, it stays false.
     pub external_only: bool,

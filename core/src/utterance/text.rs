@@ -82,6 +82,11 @@ impl Text {
         (self.interim, self.is_settled, self.foreign) = (Reading::default(), true, None);
     }
 
+    /// The STT will say no more about it.
+    pub fn settle(&mut self) {
+        self.is_settled = true;
+    }
+
     /// Takes text with none of the caller's words, which corrects the interim before it.
     pub fn add_unspoken(&mut self, is_final: bool, foreign: Option<Reason>) {
         self.interim = Reading::default();

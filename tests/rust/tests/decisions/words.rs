@@ -67,14 +67,14 @@ fn tags_and_punctuation_are_no_words() {
         Some(Reason::NoWords),
         "|…|?!|[cough]|<unk>|(clears throat)|*sighs*|♪ ♪|{breath}|[inaudible 00:12]|【笑】",
     );
-    let sounds = "[BLANK_AUDIO]|(dog barking)|[soft music]|(laughing nervously)|[risas]|[음악]";
+    let sounds = "[BLANK_AUDIO]|(dog barking)|[soft music]|(laughing nervously)|[risas]|[음악]|(door opens)|(phone vibrating)|[NO_SPEECH]|[um]";
     expect(&with(""), true, Some(Reason::NoWords), sounds);
 }
 
 #[test]
 fn hidden_and_bracketed_words_are_words() {
     let texts = "[CREDIT_CARD_1]|[SSN]|<PERSON>|{redacted}|####|***|••••|f***|XXX-XX-1234|(the second one)\
-        |*** a refund ***|*no*|[the blue one]|(my phone)|yeah [PHONE_NUMBER]";
+        |*** a refund ***|*no*|[the blue one]|(my phone)|(the alarm)|(no dial tone)|(billing)|[bleep]|××××|○○|yeah [PHONE_NUMBER]";
     expect(&with(""), true, Some(Reason::Words), texts);
 }
 
@@ -101,10 +101,14 @@ fn only_some_questions_ask_for_a_repeat() {
 
 #[test]
 fn courtesy_and_a_request_to_go_on_do_not_interrupt() {
-    let texts =
-        "Yes, sir.|Okay, ma'am|Thank you, doctor.|Please continue.|Go on, please|Sorry, go ahead.";
+    let texts = "Yes, sir.|Okay, ma'am|Thank you, doctor.|Please continue.|Go on, please|Sorry, go ahead.|No, go ahead.|No no, please continue.";
     expect(&with(""), true, None, texts);
-    expect(&with(""), true, Some(Reason::Words), "Sir!|Yes, please.|Please|Continue to checkout");
+    expect(
+        &with(""),
+        true,
+        Some(Reason::Words),
+        "Sir!|Yes, please.|Please|Continue to checkout|No, yeah|No go ahead",
+    );
 }
 
 #[test]
@@ -115,7 +119,7 @@ fn what_whisper_writes_for_a_noise_does_not_interrupt() {
         &with(""),
         true,
         Some(Reason::Words),
-        "I'm sorry, that's wrong|You said Monday|Bye for now",
+        "I'm sorry, that's wrong|You said Monday|Bye for now|Thank you, bye.",
     );
     // Such phrases come from an STT that is handed a whole sound and must write something.
     expect(&with(r#""has_interims": true"#), true, Some(Reason::Words), "Bye.|I'm sorry.");
@@ -307,8 +311,8 @@ fn echo_is_recognised_however_it_is_written() {
 #[test]
 fn text_that_cannot_have_played_is_not_echo() {
     let settings = with(r#""echo_guard": true"#);
-    // Two seconds in, 210 characters can have played.
-    for (before, reason) in [(193, Reason::Echo), (200, Reason::Words)] {
+    // Two seconds in, 110 characters can have played.
+    for (before, reason) in [(93, Reason::Echo), (100, Reason::Words)] {
         let greeting = format!("{} speak to someone", "x".repeat(before));
         assert_eq!(fate(&settings, &[&greeting], "speak to someone", true), Some(reason));
     }
@@ -340,12 +344,15 @@ fn the_echo_guard_forgets_the_oldest_text_and_passes_very_long_text() {
     let settings = with(r#""echo_guard": true"#);
     let fate = |agent: &[&str], text: &str| fate_at(600_000.0, &settings, agent, text, true);
     let filler = "lörem ipsum ".repeat(320);
-    assert_eq!(fate(&[AGENT, &filler], "your order ships"), Some(Reason::Echo));
+    assert_eq!(
+        fate_at(2000.0, &settings, &[AGENT, &filler], "your order ships", true),
+        Some(Reason::Echo)
+    );
     for agent in [&[AGENT, &filler, &filler][..], &[&format!("{AGENT}{filler}{filler}")]] {
         assert_eq!(fate(agent, "your order ships"), Some(Reason::Words));
         assert_eq!(fate(agent, "lörem ipsum lörem"), Some(Reason::Echo));
     }
     let (longest, longer) = ("abcd ".repeat(128), "abcd ".repeat(129));
-    assert_eq!(fate(&[&longer], &longest), Some(Reason::Echo));
-    assert_eq!(fate(&[&longer], &longer), Some(Reason::Words));
+    assert_eq!(fate_at(35_000.0, &settings, &[&longer], &longest, true), Some(Reason::Echo));
+    assert_eq!(fate_at(35_000.0, &settings, &[&longer], &longer, true), Some(Reason::Words));
 }

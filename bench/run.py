@@ -24,6 +24,7 @@ from workers import (
     allocation_test,
     cargo_bench,
     divan_timings,
+    line_call,
     until_clear,
     with_gateway,
 )
@@ -37,6 +38,7 @@ STATE_NAMES = {"speaking": "agent speaking", "overlap": "in an overlap"}
 
 STREAM_BARS = {"speaking": {"Python": 40, "Node": 20}, "overlap": {"Python": 2, "Node": 2}}
 SESSION_BAR = 3
+LINE_MS_BAR = 1.0
 CALL_BYTES_BARS = {"external": 200_000, "builtin": 16_000}
 GROWTH_BAR = 1_000  # "none", give or take the allocator
 EVENTS_BAR = 20_000  # LiveKit's record of six overlaps, and less than a second of audio
@@ -141,6 +143,25 @@ def growth_row(workers: Workers, language: str) -> Row:
     return Row(measure, beyond_idle(stock), beyond_idle(ours), bar, holds)
 
 
+def line_rows() -> list[Row]:
+    def cpu_of(runs: Sequence[dict[str, float]]) -> float:
+        return statistics.median(run["cpu"] for run in runs)
+
+    runs = until_clear(line_call, lambda runs: cpu_of(runs) / LINE_MS_BAR, least=1)
+    cpu, growth = cpu_of(runs), max(abs(run["growth"]) for run in runs)
+    call = "a `Line` on an 8 kHz µ-law call with echo, Python"
+    return [
+        Row(f"CPU a second, {call}", "", ms(cpu), f"< {LINE_MS_BAR:g} ms", cpu < LINE_MS_BAR),
+        Row(
+            f"growth a minute over an hour, {call}",
+            "",
+            kb(growth),
+            f"≤ {kb(GROWTH_BAR)}",
+            growth <= GROWTH_BAR,
+        ),
+    ]
+
+
 def scaling_row(calls: Turns) -> Row:
     def ratio(turns: dict[str, list[int]]) -> float:
         pairs = zip(turns["10000"], turns["1000"], strict=True)
@@ -234,6 +255,7 @@ def main() -> int:
         rows += core_rows()
         rows += [memory_row(workers, language) for language in LANGUAGES]
         rows += [growth_row(workers, language) for language in LANGUAGES]
+    rows += line_rows()
     calls = json.loads(cargo_bench("calls"))
     rows.append(scaling_row(calls))
     verdicts = [[*row[:-1], "holds" if row.holds else "**missed**"] for row in rows]

@@ -110,6 +110,14 @@ def with_gateway() -> Iterator[Workers]:
             gateway.terminate()
 
 
+def line_call() -> dict[str, float]:
+    """Milliseconds of CPU a second, and bytes of growth a minute."""
+    command: list[str | Path] = [sys.executable, HERE / "python/line.py"]
+    environment = {**os.environ, "PYTHONMALLOC": "malloc"}
+    figures: dict[str, float] = json.loads(_output(command, "Python line", environment))
+    return figures
+
+
 def allocation_test() -> tuple[bool, dict[str, int]]:
     """Whether it passes, and the heap bytes of a call for each classifier."""
     command = ["cargo", "test", "-q", "-p", "bargein", "--test", "allocation", "--", "--nocapture"]

@@ -14,9 +14,9 @@
 // Pointers. NULL is refused unless it is said to be allowed, or its length is 0. Text is UTF-8, and
 // ends in a zero byte unless it comes with a size.
 //
-// Threads. Any number of threads may pass a handle as const at once: an engine, stream or gateway
-// has a lock of its own. A call that takes one without const, as when it fills a list or frees
-// anything, must be its only user.
+// Threads. Any number of threads may pass a handle as const at once: an engine, line, playout,
+// stream or gateway has a lock of its own. A call that takes one without const, as when it fills a
+// list or frees anything, must be its only user.
 //
 // Growth. Later releases may add functions, settings, constants, and fields at the end of an action.
 // So reach actions through their _get function, never by pointer arithmetic.
@@ -233,6 +233,10 @@ typedef struct bargein_gateway bargein_gateway;
 // The actions of the latest gateway event that was given this list. Reuse it, as `bargein_actions`.
 typedef struct bargein_gateway_actions bargein_gateway_actions;
 
+// Takes speech as fast as a TTS makes it, and gives it out at the pace of the wire. It has no clock:
+// each `bargein_playout_play` is the time passing.
+typedef struct bargein_playout bargein_playout;
+
 // Values for some settings. The others keep their defaults, or in a `configure` stay as they are.
 typedef struct bargein_settings bargein_settings;
 
@@ -383,11 +387,42 @@ typedef struct bargein_gateway_action {
     double prediction_ms;
 } bargein_gateway_action;
 
+// An engine that plays the agent's audio itself: a whole call for a host with no framework. Pauses,
+// resumes and ducks have been carried out by the time that their actions come back. The
+// `bargein_engine_*` functions take one, but for those about the agent's sound and `_push_audio`.
+typedef struct bargein_engine bargein_line;
+
 // One of `BARGEIN_LOG_*`.
 typedef int32_t bargein_log_level;
 
 // Takes one log line, which lasts until it returns. It must not throw or jump out.
 typedef void (*bargein_log_callback)(void *context, bargein_log_level level, const char *message);
+
+// How much of a speech has reached the caller's ear. This struct will never grow.
+typedef struct bargein_heard {
+    // The speech, if `has_speech`.
+    uint64_t speech;
+    // A place in its audio. What a resume says again does not count twice.
+    double ms;
+    // The bytes in the whole words before that place, whether or not they all had room.
+    size_t text_size;
+    // Whether a speech was playing. If not, the other fields are zero.
+    bool has_speech;
+} bargein_heard;
+
+// What one frame held. This struct will never grow.
+typedef struct bargein_progress {
+    // How many samples at its start are sound, a fade-out included. The rest is silence.
+    size_t samples;
+    // The speech that went on in it, if `has_speech`.
+    uint64_t speech;
+    // The speech that has now been played to its end, if `has_finished`.
+    uint64_t finished;
+    // Whether a speech went on in it.
+    bool has_speech;
+    // Whether a speech has now been played to its end.
+    bool has_finished;
+} bargein_progress;
 
 // An engine with the bookkeeping between it and a framework. Every `bargein_engine_*` function takes
 // one, and a `speech` is then any number that the host knows it by. Carry out the commands in the
@@ -831,6 +866,70 @@ size_t bargein_gateway_actions_len(const struct bargein_gateway_actions *actions
 const struct bargein_gateway_action *bargein_gateway_actions_get(const struct bargein_gateway_actions *actions,
                                                                  size_t index);
 
+// Makes a line whose wire carries mono audio at this rate and in this encoding, both ways.
+// `settings` may be NULL for the defaults, and "vad" is "builtin" unless it is set. `folder` may be
+// NULL for no call log.
+bargein_status bargein_line_new(uint32_t rate,
+                                bargein_encoding encoding,
+                                const struct bargein_settings *settings,
+                                const char *folder,
+                                bool with_audio,
+                                bargein_line **out);
+
+// Frees a line, closed or not.
+void bargein_line_free(bargein_line *line);
+
+// Queues more of a speech, as `bargein_playout_say` does.
+bargein_status bargein_line_say(const bargein_line *line,
+                                double t_ms,
+                                uint64_t speech,
+                                const void *data,
+                                size_t size,
+                                bargein_encoding encoding,
+                                uint32_t rate,
+                                uint32_t channels,
+                                const char *text,
+                                size_t text_size,
+                                struct bargein_actions *actions);
+
+// A word of `size` bytes starts `start_ms` into the speech's audio, for a TTS that gives word times.
+bargein_status bargein_line_word(const bargein_line *line,
+                                 double t_ms,
+                                 uint64_t speech,
+                                 const char *text,
+                                 size_t size,
+                                 double start_ms,
+                                 struct bargein_actions *actions);
+
+// No more of this speech is coming.
+bargein_status bargein_line_finish(const bargein_line *line,
+                                   double t_ms,
+                                   uint64_t speech,
+                                   struct bargein_actions *actions);
+
+// Stops the agent, and discards all that is queued.
+bargein_status bargein_line_clear(const bargein_line *line,
+                                  double t_ms,
+                                  struct bargein_actions *actions);
+
+// The caller's audio up to now: `size` bytes of whole samples, in the wire's format.
+bargein_status bargein_line_hear(const bargein_line *line,
+                                 double t_ms,
+                                 const void *data,
+                                 size_t size,
+                                 struct bargein_actions *actions);
+
+// Fills all `size` bytes of `frame` with the audio to send now, in the wire's format, silence
+// included. It also fires the deadlines that are due, so a line needs no timer.
+bargein_status bargein_line_play(const bargein_line *line,
+                                 double t_ms,
+                                 void *frame,
+                                 size_t size,
+                                 struct bargein_actions *actions);
+
+// Writes how much of the agent's audio waits to be played.
+bargein_status bargein_line_queued_ms(const bargein_line *line, double *ms);
+
 // Sends the whole process's log lines, up to `max_level`, to `callback`. NULL stops them.
 //
 // The callback runs on the thread of the call that logged, just before that call returns, with no
@@ -858,6 +957,77 @@ const char *bargein_verdict_kind_name(bargein_verdict_kind kind);
 
 // A name such as "unauthorized".
 const char *bargein_down_reason_name(bargein_down_reason reason);
+
+// Makes a playout that gives mono audio at this rate and in this encoding. It follows "fade_ms",
+// "rewind_ms", "duck_db" and "lead_ms". `settings` may be NULL for the defaults.
+bargein_status bargein_playout_new(uint32_t rate,
+                                   bargein_encoding encoding,
+                                   const struct bargein_settings *settings,
+                                   struct bargein_playout **out);
+
+// Frees a playout.
+void bargein_playout_free(struct bargein_playout *playout);
+
+// Queues `size` more bytes of a speech, with that audio's own text. Either size may be 0. The bytes
+// need not be aligned, and may end inside a sample. Speeches are numbered in rising order. A new one
+// finishes those before it, and more of one that has been cut is ignored.
+bargein_status bargein_playout_say(const struct bargein_playout *playout,
+                                   uint64_t speech,
+                                   const void *data,
+                                   size_t size,
+                                   bargein_encoding encoding,
+                                   uint32_t rate,
+                                   uint32_t channels,
+                                   const char *text,
+                                   size_t text_size);
+
+// A word of `size` bytes starts `start_ms` into the speech's audio, for a TTS that gives word times.
+bargein_status bargein_playout_word(const struct bargein_playout *playout,
+                                    uint64_t speech,
+                                    const char *text,
+                                    size_t size,
+                                    double start_ms);
+
+// No more of this speech is coming.
+bargein_status bargein_playout_finish(const struct bargein_playout *playout, uint64_t speech);
+
+// Fades out, and keeps the rest.
+bargein_status bargein_playout_pause(const struct bargein_playout *playout);
+
+// Plays on from the start of the broken word. Writes how far back that is, unless `back_ms` is NULL.
+bargein_status bargein_playout_resume(const struct bargein_playout *playout,
+                                      double *back_ms);
+
+// Fades out, discards every speech and lifts any pause. Writes what `bargein_playout_heard` would
+// have, unless `heard` is NULL.
+bargein_status bargein_playout_cut(const struct bargein_playout *playout,
+                                   struct bargein_heard *heard,
+                                   char *text,
+                                   size_t capacity);
+
+// Makes the agent "duck_db" quieter, or brings it back.
+bargein_status bargein_playout_duck(const struct bargein_playout *playout, bool ducked);
+
+// Fills all `size` bytes of `frame` with the audio to send now, silence included. Writes what it
+// held, unless `progress` is NULL.
+bargein_status bargein_playout_play(const struct bargein_playout *playout,
+                                    void *frame,
+                                    size_t size,
+                                    struct bargein_progress *progress);
+
+// Writes what the caller has heard of the speech that is playing. `text` gets as much of its words
+// as fits in `capacity` bytes with a zero byte after it. `capacity` may be 0.
+bargein_status bargein_playout_heard(const struct bargein_playout *playout,
+                                     struct bargein_heard *heard,
+                                     char *text,
+                                     size_t capacity);
+
+// Writes how much audio waits to be played.
+bargein_status bargein_playout_queued_ms(const struct bargein_playout *playout, double *ms);
+
+// Changes the given settings and keeps the rest.
+bargein_status bargein_playout_configure(const struct bargein_playout *playout,
+                                         const struct bargein_settings *settings);
 
 // Makes a session for one call. `settings` may be NULL for the defaults, and `folder` for no call
 // log. Free it with `bargein_engine_free`. `bargein_engine_log_path` names its first log.

@@ -1,7 +1,6 @@
 """One measurement in Python, printed as JSON. `bench/run.py` gives the arguments."""
 
 import asyncio
-import ctypes
 import functools
 import gc
 import json
@@ -14,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import aiohttp
+from heap import live_bytes
 from livekit import rtc
 from livekit.agents import utils
 from scenario import SCENARIO
@@ -140,20 +140,6 @@ async def open_session(kind: str) -> Session:
 async def sessions(secs: str) -> object:
     opened = {kind: await open_session(kind) for kind in STREAMS}
     return await take_turns(float(secs), lambda kind: timed(opened[kind].play()))
-
-
-def live_bytes() -> int:
-    """All that Python, Rust and C hold. It needs glibc, and PYTHONMALLOC=malloc."""
-
-    class Totals(ctypes.Structure):
-        _fields_ = [("words", ctypes.c_size_t * 10)]
-
-    gc.collect()
-    mallinfo2 = ctypes.CDLL(None).mallinfo2
-    mallinfo2.restype = Totals
-    words = mallinfo2().words
-    mapped, in_use = words[4], words[7]
-    return int(mapped + in_use)
 
 
 async def growth(kind: str, minutes: str) -> object:

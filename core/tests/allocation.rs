@@ -11,6 +11,8 @@ use bargein::{
     ActionBuffer, ActionKind, Answer, Classifier, Engine, Event, Frame, InterruptionStream,
     Samples, Settings, VadSource,
 };
+#[cfg(feature = "vad")]
+use bargein::{Encoding, Line, LineInput};
 use support::{CYCLE, Call, NOISE, Wire};
 
 const SPEAK: Event = Event::PlayoutStart { speech: 1, interruptible: None };
@@ -213,6 +215,50 @@ fn an_hour_takes_no_more_memory_than_a_minute() {
     (0..6 * CYCLE).for_each(|_| call.step(&mut wire));
     let growth = bytes_of(|| (0..354 * CYCLE).for_each(|_| call.step(&mut wire)));
     assert_eq!((call.answers, growth), (3600, 0));
+}
+
+/// Half a minute on a line with no STT: a reply, and the caller of `examples/call.wav` over it. Returns
+/// the allocations of `hear` and `play`, and the number of turns.
+#[cfg(feature = "vad")]
+fn exchange(line: &mut Line, speech: u32, out: &mut ActionBuffer) -> (usize, usize) {
+    let recording = include_bytes!("../../examples/call.wav")[44..].as_chunks::<4>().0;
+    let start = f64::from(speech) * 30_000.0;
+    let audio = Frame::new(Samples::S16(&[3000; 8000]), 8000, 1).unwrap();
+    for _ in 0..12 {
+        let say = LineInput::Say { speech: speech.into(), audio, text: "And so on." };
+        line.handle(start, say, out).unwrap();
+    }
+    let (mut frames, mut turns) = (recording.chunks_exact(160), 0);
+    let count = allocations_in(|| {
+        for t in (20..=30_000).step_by(20).map(|t| start + f64::from(t)) {
+            let mut heard = [[0; 2]; 160];
+            for (sample, &[low, high, ..]) in heard.iter_mut().zip(frames.next().unwrap_or(&[])) {
+                *sample = [low, high];
+            }
+            for input in [LineInput::Hear(heard.as_flattened()), LineInput::Play(&mut [0; 320])] {
+                line.handle(t, input, out).unwrap();
+                turns += out.actions().filter(|action| action.kind.name() == "turn").count();
+            }
+        }
+    });
+    (count, turns)
+}
+
+#[cfg(feature = "vad")]
+#[test]
+fn no_frame_of_a_line_allocates_and_its_memory_is_flat_for_an_hour() {
+    let mut settings = settings(Classifier::Builtin, VadSource::Builtin);
+    (settings.has_stt, settings.duck_db) = (false, 12.0);
+    let mut line = Line::new(8000, Encoding::S16, settings).unwrap();
+    let mut out = ActionBuffer::default();
+    let (_, turns) = exchange(&mut line, 0, &mut out);
+    assert!(turns > 0);
+    // The echo guard's memory of the agent's text has two speeches in it.
+    (1..3).for_each(|speech| _ = exchange(&mut line, speech, &mut out));
+    let growth = bytes_of(|| {
+        (3..120).for_each(|speech| assert_eq!(exchange(&mut line, speech, &mut out), (0, turns)));
+    });
+    assert_eq!(growth, 0);
 }
 
 /// Two seconds of the agent, then five with the caller too, which fills the window and wraps it.

@@ -4,10 +4,10 @@ use std::ffi::c_void;
 
 use bargein::limits::MAX_PROBABILITIES;
 use bargein::session::Input;
-use bargein::{Answer, Error, Event, Frame, Result, Samples};
+use bargein::{Answer, Chunk, Error, Event, Frame, Result, Samples};
 use bargein_host::Call;
 
-use crate::pointers::slice;
+use crate::pointers::{bytes, slice};
 use crate::{Actions, Settings, Status};
 
 /// `BARGEIN_YES`, `BARGEIN_NO` or `BARGEIN_UNSET`. C's `true` and `false` are the first two.
@@ -58,11 +58,25 @@ pub(crate) unsafe fn audio<'a>(
     rate: u32,
     channels: u32,
 ) -> Result<Event<'a>> {
+    let (encoding, bytes) = (known_encoding(encoding)?, unsafe { bytes(data, size) }?);
+    Frame::new(Samples::from_bytes(bytes, encoding)?, rate, channels).map(Event::PushAudio)
+}
+
+pub(crate) unsafe fn chunk<'a>(
+    data: *const c_void,
+    size: usize,
+    encoding: Encoding,
+    rate: u32,
+    channels: u32,
+) -> Result<Chunk<'a>> {
+    Chunk::new(unsafe { bytes(data, size) }?, known_encoding(encoding)?, rate, channels)
+}
+
+#[inline]
+pub(crate) fn known_encoding(encoding: Encoding) -> Result<bargein::Encoding> {
     let known = bargein::Encoding::ALL.iter().find(|&&known| known as Encoding == encoding);
     let refuse = || Error::invalid_argument("encoding", "one of BARGEIN_ENCODING_*", encoding);
-    let encoding = *known.ok_or_else(refuse)?;
-    let bytes = unsafe { slice("data", data.cast::<u8>(), size, usize::MAX) }?;
-    Frame::new(Samples::from_bytes(bytes, encoding)?, rate, channels).map(Event::PushAudio)
+    known.copied().ok_or_else(refuse)
 }
 
 pub(crate) unsafe fn answer<'a>(

@@ -1,6 +1,7 @@
 //! C's pointers as Rust's references, slices and text. Whatever can be checked is.
 
-use std::ffi::{CStr, CString, c_char};
+use std::ffi::{CStr, CString, c_char, c_void};
+use std::mem::MaybeUninit;
 
 use bargein::limits::MAX_TEXT_BYTES;
 use bargein::{Error, Result};
@@ -30,6 +31,26 @@ pub(crate) unsafe fn slice<'a, T>(
     } else {
         Ok(unsafe { std::slice::from_raw_parts(items, len) })
     }
+}
+
+/// Audio that the caller lends.
+#[inline]
+pub(crate) unsafe fn bytes<'a>(data: *const c_void, size: usize) -> Result<&'a [u8]> {
+    unsafe { slice("data", data.cast(), size, usize::MAX) }
+}
+
+/// Room for a result, which the caller need not have initialised.
+#[inline]
+pub(crate) unsafe fn room<'a>(
+    name: &'static str,
+    start: *mut c_void,
+    size: usize,
+) -> Result<&'a mut [u8]> {
+    if unsafe { slice(name, start.cast::<MaybeUninit<u8>>(), size, usize::MAX) }?.is_empty() {
+        return Ok(&mut []);
+    }
+    // A refusal leaves the bytes alone, and nothing reads one before it has been written.
+    Ok(unsafe { std::slice::from_raw_parts_mut(start.cast(), size) })
 }
 
 /// Text that comes with its length.

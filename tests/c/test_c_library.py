@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-PROGRAMS = ["events", "errors", "gateway", "logging", "session", "threads"]
+PROGRAMS = ["events", "errors", "gateway", "jitter", "line", "logging", "session", "threads"]
 VALGRIND = [
     "valgrind",
     "--quiet",

@@ -15,7 +15,8 @@ from dataclasses import dataclass
 import pytest
 
 FRAME = 160
-PROMPT = random.Random(1).randbytes(150 * FRAME)
+# Mu-law has two codes for zero, and the line writes only one.
+PROMPT = random.Random(1).randbytes(150 * FRAME).replace(b"\x7f", b"\xff")
 # It wraps in the first second.
 FIRST_TIMESTAMP = 2**32 - 40 * FRAME
 
@@ -26,12 +27,20 @@ def mulaw(sample):
     return ~((sample < 0) << 7 | segment << 4 | magnitude >> segment + 3 & 15) & 255
 
 
+def alaw(sample):
+    magnitude = ~sample if sample < 0 else sample
+    segment = (magnitude | 128).bit_length() - 8
+    return ((sample >= 0) << 7 | segment << 4 | magnitude >> max(segment, 1) + 3 & 15) ^ 0x55
+
+
 def caller_audio(path):
-    """A function from a span of the example call, in seconds, to its caller as mu-law."""
+    """A function from a span of the example call, in seconds, to its caller as G.711."""
     with wave.open(str(path)) as call:
         assert (call.getframerate(), call.getsampwidth()) == (8000, 2)
         left = array("h", call.readframes(call.getnframes()))[::2]
-    return lambda start, end: bytes(map(mulaw, left[round(start * 8000) : round(end * 8000)]))
+    return lambda start, end, law=mulaw: bytes(
+        map(law, left[round(start * 8000) : round(end * 8000)])
+    )
 
 
 def packet(number, payload, kind=0, source=7, dressed=False):
@@ -72,7 +81,7 @@ def rough(audio):
 @dataclass
 class Call:
     actions: list
-    ending: str
+    turn_seconds: float | None
     packets: list
 
     @property
@@ -104,8 +113,9 @@ def phone(program, prompt, ticks):
             assert agent.poll() == 0
         finally:
             agent.kill()
-        *actions, ending = [text.split("ms  ")[1] for text in agent.stdout.read().splitlines()]
-    return Call(actions, ending, received)
+        lines = [text.split("ms  ")[1] for text in agent.stdout.read().splitlines()]
+    turn = re.fullmatch(r"the turn has (\d+) samples", lines[-1])
+    return Call(lines[:-1] if turn else lines, turn and int(turn[1]) / 8000, received)
 
 
 @pytest.fixture(scope="module")
@@ -116,12 +126,11 @@ def calls(installed, tmp_path_factory):
     prompt = folder / "prompt.ul"
     prompt.write_bytes(PROMPT)
     caller = caller_audio(installed.root / "examples/call.wav")
-    backchannel, throat, objection = caller(2, 4), caller(5, 7.5), caller(10.5, 15)
+    backchannel, objection = caller(2, 4), caller(10.5, 15)
     scripts = {
         "backchannel": stream(backchannel),
         "rough backchannel": rough(backchannel),
-        "throat": stream(throat),
-        "rough throat": rough(throat),
+        "A-law": stream(caller(10.5, 15, alaw), kind=8),
         "objection": stream(objection),
         "rough objection": rough(objection),
         "new source": stream(caller(0, 0.5), source=9) + stream(objection),
@@ -135,33 +144,35 @@ def calls(installed, tmp_path_factory):
 @pytest.mark.parametrize("name", ["backchannel", "rough backchannel"])
 def test_the_prompt_plays_through_a_backchannel(calls, name):
     call = calls[name].result()
-    assert (call.actions, call.ending, call.audio) == ([], "prompt finished", PROMPT)
+    assert (call.actions, call.audio) == (["played (speech_end)"], PROMPT)
 
 
-@pytest.mark.parametrize("name", ["throat", "rough throat"])
-def test_a_false_interruption_pauses_the_prompt_and_loses_none_of_it(calls, name):
+@pytest.mark.parametrize(
+    "name", ["objection", "rough objection", "new source", "clock jump", "A-law"]
+)
+def test_a_caller_who_goes_on_stops_the_prompt_and_has_the_turn(calls, name):
     call = calls[name].result()
-    assert call.actions == ["pause (length)", "resume (false_interruption)"]
-    assert call.audio == PROMPT
-
-    _, kinds, numbers, times = zip(
-        *(struct.unpack("!BBHI", p[:8]) for p in call.packets), strict=True
-    )
-    assert numbers == tuple(range(len(numbers)))
-    first, resumed = [n for n, kind in enumerate(kinds) if kind == 0x80]
-    assert first == 0
-    assert times[resumed - 1] - times[0] == (resumed - 1) * FRAME
-    assert times[resumed] - times[resumed - 1] > 8000
+    assert call.actions == ["pause (length)", "interrupt (turn_commit)", "turn (turn_commit)"]
+    assert 2 < call.turn_seconds < 4.5
+    kind, silence = (8, b"\xd5") if name == "A-law" else (0, b"\xff")
+    assert {packet[1] & 0x7F for packet in call.packets} == {kind}
+    sound = call.audio.rstrip(silence)
+    assert 40 * FRAME < len(sound) < 120 * FRAME
+    assert name == "A-law" or PROMPT.startswith(sound[:-FRAME])
 
 
-@pytest.mark.parametrize("name", ["objection", "rough objection", "new source", "clock jump"])
-def test_a_caller_who_goes_on_stops_the_prompt(calls, name):
-    call = calls[name].result()
-    assert call.actions == ["pause (length)", "interrupt (turn_commit)"]
-    assert call.ending == "the caller has the turn"
-    assert PROMPT.startswith(call.audio)
-    assert 40 * FRAME < len(call.audio) < 120 * FRAME
+def test_each_stream_starts_anywhere_and_has_no_gap(calls):
+    starts = []
+    for call in calls.values():
+        headers = [struct.unpack("!BBHII", packet[:12])[1:] for packet in call.result().packets]
+        _, number, timestamp, source = headers[0]
+        starts.append((number, timestamp, source))
+        assert [(kind >> 7, *rest) for kind, *rest in headers] == [
+            (n == 0, (number + n) % 2**16, (timestamp + n * FRAME) % 2**32, source)
+            for n in range(len(headers))
+        ]
+    assert all(len(set(values)) > 1 for values in zip(*starts, strict=True))
 
 
 def test_a_key_press_stops_the_prompt(calls):
-    assert calls["key"].result().actions == ["interrupt (keypad)"]
+    assert calls["key"].result().actions == ["interrupt (turn_commit)"]

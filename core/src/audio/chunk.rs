@@ -4,6 +4,9 @@ use super::{Encoding, Frame, Samples};
 use crate::Result;
 use crate::limits::{MAX_CHANNELS, check_size};
 
+/// A splicer keeps this much room between chunks, so that a whole speech in one costs only once.
+const KEPT_WORDS: usize = 16_384;
+
 /// Bytes of interleaved audio. They need not be aligned, and may begin or end inside a sample.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Chunk<'a> {
@@ -61,6 +64,8 @@ impl Splicer {
             rest.clone_into(&mut self.rest);
             self.stream = stream;
         }
+        self.aligned.truncate(KEPT_WORDS);
+        self.aligned.shrink_to(KEPT_WORDS);
         Ok(())
     }
 }

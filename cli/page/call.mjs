@@ -55,6 +55,8 @@ export function readCall(lines) {
     figures: items.summary[0].figures,
     length: Math.max(items.summary[0].length, sound.at(-1)?.to ?? 0, 1000),
     agent: inOrder('agent'),
+    ducks: inOrder('duck'),
+    rewinds: items.rewind ?? [],
     caller: inOrder('caller'),
     texts: inOrder('text'),
     scores: items.score ?? [],

@@ -81,6 +81,21 @@ function drawMoments(pen, call, top, height) {
 
 function drawAgent(pen, call, top, height) {
   drawVoice(pen, 'agent', call, top, height, (span) => span.text);
+  pen.each(call.ducks, ({ from, to, db }, left, right) => {
+    // The bar is narrower where the agent was quieter.
+    for (const y of [top + 5, top + height - 13]) pen.box('panel', 1, left, y, right - left, 7);
+    pen.box('agent', 1, left, top + height - 12, right - left, 2);
+    const tip = `Ducked by ${db} dB for ${seconds(to - from)} from ${clock(from)}`;
+    pen.spot(left, top, right - left, height, { tip });
+  });
+  // Each covers what the agent said for the second time.
+  const repeats = call.rewinds.map(({ t, by_ms }) => ({ from: t, to: t + by_ms }));
+  pen.each(repeats, ({ from, to }, left, right) => {
+    pen.box('agent', 0.35, left, top + 5, right - left, height - 11, 4);
+    pen.text('agent', '↶', left - 14, top + height / 2, pen.width, 600);
+    const tip = `Rewound by ${seconds(to - from)} at ${clock(from)}`;
+    pen.spot(left - 14, top, right - left + 14, height, { tip });
+  });
 }
 
 function drawCaller(pen, call, top, height) {

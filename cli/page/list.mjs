@@ -18,18 +18,25 @@ export function figureOf({ label, value, note, outcome }) {
   return card;
 }
 
-/** The moments, and the notes and final transcripts between them, in order. */
+/** The moments, and the notes, rewinds and final transcripts between them, in order. */
 export function entriesOf(call) {
-  const entries = call.moments.map((moment) => ({ ...moment, moment, steps: [...moment.steps] }));
+  const entries = call.moments.map((moment) => {
+    return { ...moment, moment, steps: [...moment.ducks, ...moment.steps] };
+  });
   const others = call.notes.map(({ t, text }) => {
     return { from: t, to: t, title: 'Note', caller: '', steps: [{ t, act: '', why: text }] };
   });
   const entriesWith = byUtterance(entries);
+  // An utterance that goes on over two speeches is in a moment with each.
+  const entryOf = (utterance, t) => entriesWith.get(utterance)?.findLast(({ from }) => from <= t);
+  for (const { t, utterance, why } of call.rewinds) {
+    const [entry, step] = [entryOf(utterance, t), { t, act: 'rewind', why }];
+    if (entry) entry.steps.push(step);
+    else others.push({ from: t, to: t, title: 'Rewind', caller: '', steps: [step] });
+  }
   for (const text of call.texts.filter((text) => text.is_final)) {
     const { from, to, fate, why } = text;
-    const step = { t: to, act: ACTS[fate], why };
-    // An utterance that goes on over two speeches is in a moment with each.
-    const entry = entriesWith.get(text.utterance)?.findLast((entry) => entry.from <= to);
+    const [entry, step] = [entryOf(text.utterance, to), { t: to, act: ACTS[fate], why }];
     if (entry) entry.steps.push({ ...step, quote: quoteOf(text) });
     else others.push({ from, to, title: 'Transcript', caller: quoteOf(text), steps: [step] });
   }

@@ -29,12 +29,18 @@ impl Timeline {
             Item::Moment(moment) => {
                 let title = terminal.paint(style(moment.outcome), moment.title);
                 entry(terminal, moment.from, format_args!("{title}  {}", Inert(&moment.caller)))?;
-                for Step { t, act, why, .. } in &moment.steps {
+                let mut steps: Vec<_> = moment.ducks.iter().chain(&moment.steps).collect();
+                steps.sort_by(|a, b| a.t.total_cmp(&b.t));
+                for Step { t, act, why, .. } in steps {
                     step(terminal, t - moment.from, act.name(), why)?;
                 }
                 self.last = moment.utterances.clone().map(|utterances| (moment.from, utterances));
             }
             Item::Text(text) if is_noteworthy(text) => self.add_text(terminal, text)?,
+            Item::Rewind { t, utterance, why, .. } => {
+                let from = self.entry_for(terminal, *utterance, *t, "Rewind")?;
+                step(terminal, t - from, "rewind", why)?;
+            }
             Item::Note { t, text } => {
                 self.last = None;
                 entry(terminal, *t, terminal.paint(FAINT, Inert(text)))?;
@@ -44,15 +50,25 @@ impl Timeline {
         Ok(())
     }
 
-    fn add_text(&mut self, terminal: &mut Terminal, text: &Text) -> io::Result<()> {
-        let from = match (&self.last, text.utterance) {
-            (Some((from, utterances)), Some(number)) if utterances.contains(&number) => *from,
+    /// When the entry just printed began, if it is this utterance's. Otherwise it prints a new one.
+    fn entry_for(
+        &mut self,
+        terminal: &mut Terminal,
+        utterance: Option<u64>,
+        t: f64,
+        title: &str,
+    ) -> io::Result<f64> {
+        match (&self.last, utterance) {
+            (Some((from, utterances)), Some(number)) if utterances.contains(&number) => Ok(*from),
             _ => {
-                self.last = text.utterance.map(|number| (text.from, number..=number));
-                entry(terminal, text.from, "Transcript")?;
-                text.from
+                self.last = utterance.map(|number| (t, number..=number));
+                entry(terminal, t, title).map(|()| t)
             }
-        };
+        }
+    }
+
+    fn add_text(&mut self, terminal: &mut Terminal, text: &Text) -> io::Result<()> {
+        let from = self.entry_for(terminal, text.utterance, text.from, "Transcript")?;
         let act = if text.fate == Fate::Dropped { "drop" } else { "release" };
         let why = format!("{} {}", quote(&text.text, &text.details), text.why);
         step(terminal, text.to - from, act, &why)

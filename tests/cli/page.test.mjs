@@ -161,6 +161,31 @@ test('it shows confidence, speakers, keys and an expected answer', async (t) => 
   assert.equal(await textOf(page, '#tip'), 'key # at 0:08.00');
 });
 
+test("ducks and rewinds are on the agent's lane and in their rows", async (t) => {
+  const log = writeLog('line.jsonl', { config: { duck_db: 12 } }, [
+    { t: 0, type: 'playout_start', speech: 1 },
+    { t: 2000, type: 'user_start' },
+    { t: 2400, type: 'playout_position', speech: 1, heard_ms: 2400 },
+    { t: 3000, type: 'user_end' },
+    { t: 4000, type: 'transcript', id: 1, text: 'Mm-hm.', is_final: true },
+    { t: 4000, type: 'rewind', speech: 1, by_ms: 300 },
+    { t: 7000, type: 'rewind', speech: 1, by_ms: 100 },
+    { t: 10_000, type: 'close' },
+  ]);
+  const page = await open(t, ['replay', log]);
+  const [paused, alone, ...others] = await rowsOf(page);
+  assert.match(paused, /^0:02.00 .* duck .* 12 dB quieter.* pause .* resume .* rewind .* 0.30 s/);
+  assert.match(alone, /^0:07.00 Rewind .* 0.10 s/);
+  assert.deepEqual(others, []);
+  const { width } = await page.locator('#lanes').boundingBox();
+  const tipAt = async (seconds) => {
+    await page.hover('#lanes', { position: { x: (width * seconds) / 10.2, y: 70 } });
+    return textOf(page, '#tip');
+  };
+  assert.equal(await tipAt(2.3), 'Ducked by 12 dB for 0.80 s from 0:02.00');
+  assert.equal(await tipAt(4.15), 'Rewound by 0.30 s at 0:04.00');
+});
+
 test('a late final is in the row of its own utterance', async (t) => {
   const log = writeLog('late.jsonl', {}, [
     { t: 0, type: 'playout_start', speech: 1 },

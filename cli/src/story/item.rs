@@ -15,6 +15,19 @@ pub enum Item {
         speech: u64,
         text: String,
     },
+    /// A stretch in which the agent was quieter.
+    Duck {
+        from: f64,
+        to: f64,
+        db: f64,
+    },
+    /// The agent went back in its speech, after a pause for this utterance.
+    Rewind {
+        t: f64,
+        by_ms: f64,
+        utterance: Option<u64>,
+        why: String,
+    },
     /// An utterance.
     Caller {
         from: f64,
@@ -88,6 +101,8 @@ pub struct Moment {
     /// How long the agent was heard after `from`, if it then fell silent.
     pub silent_after: Option<f64>,
     pub steps: Vec<Step>,
+    /// These are told among the steps, but decide nothing.
+    pub ducks: Vec<Step>,
 }
 
 impl Moment {
@@ -140,6 +155,7 @@ pub struct Step {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Act {
+    Duck,
     PlayOn,
     Pause,
     Resume,
@@ -149,6 +165,7 @@ pub enum Act {
 impl Act {
     pub fn name(self) -> &'static str {
         match self {
+            Self::Duck => "duck",
             Self::PlayOn => "play on",
             Self::Pause => "pause",
             Self::Resume => "resume",

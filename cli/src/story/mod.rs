@@ -6,6 +6,7 @@ mod agent;
 mod caller;
 mod item;
 mod moments;
+mod playout;
 mod summary;
 mod texts;
 
@@ -18,6 +19,7 @@ use self::agent::Agent;
 use self::caller::Caller;
 pub use self::item::{Act, Fate, Item, Moment, Outcome, Step, Text, Voice};
 use self::moments::{Cue, OpenMoment};
+use self::playout::Playout;
 pub use self::summary::{Figure, Summary};
 use crate::driver::Listener;
 
@@ -29,6 +31,7 @@ pub struct Story {
     /// When something other than a timer last happened.
     length: f64,
     agent: Agent,
+    playout: Playout,
     caller: Caller,
     held: VecDeque<(u64, Text)>,
     settled: Vec<Text>,
@@ -50,6 +53,7 @@ impl Story {
             now: 0.0,
             length: 0.0,
             agent: Agent::default(),
+            playout: Playout::default(),
             caller: Caller::default(),
             held: VecDeque::new(),
             settled: Vec::new(),
@@ -82,6 +86,7 @@ impl Story {
     /// Ends what the log leaves open.
     pub fn finish(&mut self) {
         self.done.extend(self.agent.fall_silent(self.length));
+        self.done.extend(self.playout.end_duck(self.length));
         self.done.extend(self.caller.unfinished(self.length));
         self.tell_all_texts();
     }
@@ -117,6 +122,7 @@ impl Listener for Story {
                 self.mark(Voice::Agent, "answer expected".into());
                 self.note("The host expects an answer, until this speech ends.".into());
             }
+            Event::Rewind { speech, by_ms } if self.agent.is_current(speech) => self.rewind(by_ms),
             Event::UserStart { .. } => self.is_vad_open = true,
             Event::UserEnd { .. } => (self.is_vad_open, self.cue) = (false, Cue::CallerStopped),
             Event::Transcript(transcript) => self.add_text(&transcript),
@@ -166,6 +172,7 @@ impl Listener for Story {
             ActionKind::Pause { .. } => self.pause(action),
             ActionKind::Resume { .. } => self.resume(action),
             ActionKind::Interrupt { .. } => self.interrupt(action),
+            ActionKind::Duck { ducked, .. } => self.duck(ducked, action),
             ActionKind::Release { .. } | ActionKind::Drop { .. } => self.settle_text(action),
             ActionKind::Fallback { active: true, .. } => {
                 self.note(format!("{why} The built-in classifier takes over."));

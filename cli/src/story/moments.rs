@@ -125,6 +125,8 @@ impl Story {
             format!("{} That ends any pause.", reason.description())
         };
         self.step(Act::Resume, reason, why);
+        self.playout.resumed_after =
+            self.open.as_ref().and_then(|open| Some(*open.utterances.as_ref()?.start()));
         self.close(outcome);
     }
 
@@ -226,6 +228,7 @@ impl Story {
         }
         let OpenMoment { onset, from, utterances, silent_after, steps, .. } = moment;
         let caller = utterances.clone().map_or_else(String::new, |all| self.caller.describe(all));
+        let ducks = utterances.clone().map_or_else(Vec::new, |all| self.playout.take_ducks(all));
         self.done.push(Item::Moment(Moment {
             onset,
             from,
@@ -235,6 +238,7 @@ impl Story {
             caller,
             silent_after,
             steps,
+            ducks,
         }));
     }
 }

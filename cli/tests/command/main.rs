@@ -2,6 +2,7 @@
 
 mod analyze;
 mod evidence;
+mod playout;
 mod replay;
 mod rerun;
 mod score;

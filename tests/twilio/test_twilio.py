@@ -1,0 +1,195 @@
+"""Phones both Twilio examples in real time. All the calls run side by side, once."""
+
+import asyncio
+import json
+import os
+from itertools import pairwise
+
+import pytest
+from twilio_mocks import FRAME, SILENCE, Phone, example, until
+from twilio_rig import COMMANDS, running
+
+OFFER, ANSWER = example("agent", 0, 4.5), example("agent", 15, 17)
+BACKCHANNEL, OBJECTION = example("caller", 2, 4), example("caller", 10.5, 15)
+SECOND = 8000
+LEAD_MS = 60
+
+GREETING = ["session.update", "response.create"]
+TURN = ["input_audio_buffer.append", "input_audio_buffer.commit", "response.create"]
+CANCEL, TRUNCATE = "response.cancel", "conversation.item.truncate"
+
+
+def check_cut(phone, model):
+    """The offer ends in a fade, and the model's copy where the ear was. Returns that place."""
+    heard = phone.heard[phone.heard.index(OFFER[:SECOND]) :]
+    played = len(os.path.commonprefix([bytes(heard), OFFER]))
+    assert set(heard[played + FRAME : heard.index(ANSWER)]) == set(SILENCE)
+    truncate = model.only(TRUNCATE)
+    assert truncate["item_id"] == "item_1"
+    # What was on the wire at a pause has been heard by the time of the interruption.
+    assert -LEAD_MS - 20 <= truncate["audio_end_ms"] - played / 8 <= 0
+    return truncate["audio_end_ms"]
+
+
+async def a_backchannel_leaves_the_reply_whole_and_never_reaches_the_model(rig):
+    async with rig.call(OFFER) as (phone, model):
+        await phone.hears(OFFER[:SECOND])
+        await phone.say(BACKCHANNEL)
+        await phone.hears(OFFER)
+    assert model.kinds == GREETING
+
+
+async def a_stall_in_the_network_does_not_lengthen_a_backchannel(rig):
+    async with rig.call(OFFER) as (phone, model):
+        await phone.hears(OFFER[:SECOND])
+        await phone.say(BACKCHANNEL[:-400])
+        phone.is_stalled = True
+        await asyncio.sleep(0.7)
+        phone.is_stalled = False
+        await phone.hears(OFFER)
+    assert model.kinds == GREETING
+
+
+async def an_interruption_is_truncated_where_it_was_heard_and_arrives_whole(rig):
+    async with rig.call(OFFER, ANSWER) as (phone, model):
+        await phone.hears(OFFER[:SECOND])
+        await phone.say(OBJECTION)
+        told_during_pause = model.kinds
+        await phone.hears(ANSWER)
+    assert told_during_pause == GREETING
+    assert model.kinds == [*GREETING, TRUNCATE, *TURN]
+    assert 1400 < check_cut(phone, model) < 3000
+    assert [turn.strip(SILENCE) for turn in model.turns] == [OBJECTION]
+
+
+async def a_response_that_is_still_running_is_cancelled_first(rig):
+    async with rig.call(OFFER, ANSWER, is_slow=True) as (phone, model):
+        await phone.hears(OFFER[:SECOND])
+        await phone.say(OBJECTION)
+        await phone.hears(ANSWER)
+    assert model.kinds == [*GREETING, CANCEL, TRUNCATE, *TURN]
+    check_cut(phone, model)
+
+
+async def a_response_that_was_never_heard_is_deleted(rig):
+    async with rig.call(b"", ANSWER, is_slow=True) as (phone, model):
+        await until(lambda: model.is_responding)
+        await phone.say(OBJECTION)
+        await phone.hears(ANSWER)
+    assert model.kinds == [*GREETING, CANCEL, "conversation.item.delete", *TURN]
+    assert phone.heard.strip(SILENCE) == ANSWER
+
+
+async def a_short_answer_after_the_reply_is_a_turn(rig):
+    async with rig.call(ANSWER, OFFER) as (phone, model):
+        await phone.hears(ANSWER + SILENCE * SECOND)
+        await phone.say(BACKCHANNEL)
+        await phone.hears(OFFER[:SECOND])
+    assert model.kinds == [*GREETING, *TURN]
+    assert [turn.strip(SILENCE) for turn in model.turns] == [BACKCHANNEL]
+
+
+async def a_key_stops_the_reply_and_is_answered(rig):
+    async with rig.call(OFFER, ANSWER) as (phone, model):
+        await phone.hears(OFFER[:SECOND])
+        await phone.send("dtmf", dtmf={"track": "inbound_track", "digit": "0"})
+        await phone.hears(ANSWER)
+    assert model.kinds == [*GREETING, TRUNCATE, "conversation.item.create", "response.create"]
+    assert model.turns == ["The caller pressed 0."]
+    check_cut(phone, model)
+
+
+async def frames_keep_to_the_clock(rig):
+    async with rig.call(ANSWER) as (phone, _):
+        await until(lambda: len(phone.arrivals_ms) >= 300)
+    # A busy machine delays frames and never hastens one, so each second's earliest is its true time.
+    lateness = [ms - 20 * n for n, ms in enumerate(phone.arrivals_ms)]
+    seconds = [min(lateness[n : n + 50]) for n in range(0, 300, 50)]
+    assert min(abs(after - before) for before, after in pairwise(seconds)) < 2
+
+
+async def a_cancel_that_comes_too_late_is_harmless(rig):
+    async with rig.call(OFFER) as (phone, model):
+        await phone.hears(OFFER[:SECOND])
+        await model.send("error", error={"code": "response_cancel_not_active"})
+        await phone.hears(OFFER)
+
+
+async def the_call_ends_with_either_socket_or_an_error(rig):
+    async def drop(socket):
+        socket.transport.abort()
+
+    endings = [
+        lambda _, model: model.socket.close(),
+        lambda _, model: drop(model.socket),
+        lambda phone, _: drop(phone.socket),
+        lambda _, model: model.send("error", error={"code": "unknown_parameter"}),
+        lambda _, model: model.send("response.done", response={"status": "failed"}),
+    ]
+    for end in endings:
+        async with rig.call(OFFER) as (phone, model):
+            await phone.hears(OFFER[:FRAME])
+            await end(phone, model)
+            await phone.socket.wait_closed()
+            await model.socket.wait_closed()
+
+
+async def a_wrong_secret_gets_no_model(rig):
+    async with rig.dialling, rig.dial("guess") as socket:
+        await Phone(socket).run()
+        assert (socket.close_code, rig.model_sockets.qsize()) == (1008, 0)
+
+
+async def a_model_that_refuses_the_key_ends_the_call(rig):
+    async with rig.dialling, rig.dial() as socket:
+        rig.is_model_down = True
+        await Phone(socket).run()
+        rig.is_model_down = False
+        assert socket.close_code == 1000
+
+
+SCENES = [
+    a_backchannel_leaves_the_reply_whole_and_never_reaches_the_model,
+    a_stall_in_the_network_does_not_lengthen_a_backchannel,
+    an_interruption_is_truncated_where_it_was_heard_and_arrives_whole,
+    a_response_that_is_still_running_is_cancelled_first,
+    a_response_that_was_never_heard_is_deleted,
+    a_short_answer_after_the_reply_is_a_turn,
+    a_key_stops_the_reply_and_is_answered,
+    frames_keep_to_the_clock,
+    a_cancel_that_comes_too_late_is_harmless,
+    the_call_ends_with_either_socket_or_an_error,
+    a_wrong_secret_gets_no_model,
+    a_model_that_refuses_the_key_ends_the_call,
+]
+
+
+@pytest.fixture(scope="module", params=COMMANDS)
+def played(request, tmp_path_factory):
+    async def play():
+        async with running(request.param, RECORD=str(logs)) as rig:
+            calls = (asyncio.wait_for(scene(rig), 90) for scene in SCENES)
+            failures = await asyncio.gather(*calls, return_exceptions=True)
+        rig.failures, rig.logs = dict(zip(SCENES, failures, strict=True)), logs
+        return rig
+
+    logs = tmp_path_factory.mktemp("logs")
+    return asyncio.run(play())
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_call(played, scene):
+    if failure := played.failures[scene]:
+        raise failure
+
+
+def test_the_server_outlives_its_calls_and_says_why_one_failed(played):
+    assert (played.has_survived, played.errors) == (True, "")
+    for cause in ("unknown_parameter", "failed", "401"):
+        assert cause in played.output
+
+
+def test_calls_are_recorded_with_the_models_words(played):
+    logs = [map(json.loads, log.read_text().splitlines()) for log in played.logs.iterdir()]
+    said = ["".join(e["text"] for e in log if e.get("type") == "agent_text") for log in logs]
+    assert "I have found a table." in said

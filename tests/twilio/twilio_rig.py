@@ -1,0 +1,76 @@
+"""Runs one of the Twilio examples between the mocks, on loopback."""
+
+import asyncio
+import os
+import sys
+from contextlib import asynccontextmanager
+from subprocess import PIPE
+
+from twilio_mocks import ROOT, Model, Phone
+from websockets import connect, serve
+
+COMMANDS = {
+    "python": [sys.executable, "examples/twilio/server.py"],
+    "node": ["node", "examples/twilio/server.mjs"],
+}
+KEY, SECRET = "sk-test", "open-sesame"
+
+
+class Rig:
+    def __init__(self):
+        self.model_sockets = asyncio.Queue()
+        # Calls are placed one at a time, so that each is paired with its own model.
+        self.dialling = asyncio.Lock()
+        self.is_model_down = False
+
+    def check_request(self, socket, request):
+        if self.is_model_down or request.headers["Authorization"] != f"Bearer {KEY}":
+            return socket.respond(401, "")
+
+    async def accept(self, socket):
+        self.model_sockets.put_nowait(socket)
+        await socket.wait_closed()
+
+    def dial(self, secret=SECRET):
+        return connect(f"ws://127.0.0.1:{self.port}/{secret}", proxy=None, compression=None)
+
+    @asynccontextmanager
+    async def call(self, *replies, is_slow=False):
+        """Gives a phone and its model. Afterwards both sockets must close, with nothing refused."""
+        async with asyncio.timeout(60), asyncio.TaskGroup() as tasks:
+            async with self.dialling:
+                phone = Phone(await self.dial())
+                tasks.create_task(phone.run())
+                model = Model(await self.model_sockets.get(), replies, is_slow)
+            tasks.create_task(model.run())
+            yield phone, model
+            if phone.socket.state.name == "OPEN":
+                await phone.hang_up()
+        assert model.refusals == []
+
+
+@asynccontextmanager
+async def running(language, **more_env):
+    rig = Rig()
+    async with serve(rig.accept, "127.0.0.1", 0, process_request=rig.check_request) as model:
+        env = {
+            "PATH": os.environ["PATH"],
+            "OPENAI_REALTIME_URL": f"ws://127.0.0.1:{model.sockets[0].getsockname()[1]}",
+            "OPENAI_API_KEY": KEY,
+            "STREAM_SECRET": SECRET,
+            "PORT": "0",
+            **more_env,
+        }
+        server = await asyncio.create_subprocess_exec(
+            *COMMANDS[language], cwd=ROOT, env=env, stdout=PIPE, stderr=PIPE
+        )
+        try:
+            listening = await server.stdout.readline()
+            assert listening, (await server.stderr.read()).decode()
+            rig.port = int(listening.split()[-1])
+            yield rig
+            rig.has_survived = server.returncode is None
+        finally:
+            if server.returncode is None:
+                server.terminate()
+            rig.output, rig.errors = map(bytes.decode, await server.communicate())

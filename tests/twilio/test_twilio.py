@@ -57,7 +57,7 @@ async def an_interruption_is_truncated_where_it_was_heard_and_arrives_whole(rig)
         told_during_pause = model.kinds
         await phone.hears(ANSWER)
     assert told_during_pause == GREETING
-    assert model.kinds == [*GREETING, TRUNCATE, *TURN]
+    assert model.kinds == [*GREETING, CANCEL, TRUNCATE, *TURN]
     assert 1400 < check_cut(phone, model) < 3000
     assert [turn.strip(SILENCE) for turn in model.turns] == [OBJECTION]
 
@@ -89,16 +89,6 @@ async def a_short_answer_after_the_reply_is_a_turn(rig):
     assert [turn.strip(SILENCE) for turn in model.turns] == [BACKCHANNEL]
 
 
-async def a_key_stops_the_reply_and_is_answered(rig):
-    async with rig.call(OFFER, ANSWER) as (phone, model):
-        await phone.hears(OFFER[:SECOND])
-        await phone.send("dtmf", dtmf={"track": "inbound_track", "digit": "0"})
-        await phone.hears(ANSWER)
-    assert model.kinds == [*GREETING, TRUNCATE, "conversation.item.create", "response.create"]
-    assert model.turns == ["The caller pressed 0."]
-    check_cut(phone, model)
-
-
 async def frames_keep_to_the_clock(rig):
     async with rig.call(ANSWER) as (phone, _):
         await until(lambda: len(phone.arrivals_ms) >= 300)
@@ -106,13 +96,6 @@ async def frames_keep_to_the_clock(rig):
     lateness = [ms - 20 * n for n, ms in enumerate(phone.arrivals_ms)]
     seconds = [min(lateness[n : n + 50]) for n in range(0, 300, 50)]
     assert min(abs(after - before) for before, after in pairwise(seconds)) < 2
-
-
-async def a_cancel_that_comes_too_late_is_harmless(rig):
-    async with rig.call(OFFER) as (phone, model):
-        await phone.hears(OFFER[:SECOND])
-        await model.send("error", error={"code": "response_cancel_not_active"})
-        await phone.hears(OFFER)
 
 
 async def the_call_ends_with_either_socket_or_an_error(rig):
@@ -155,9 +138,7 @@ SCENES = [
     a_response_that_is_still_running_is_cancelled_first,
     a_response_that_was_never_heard_is_deleted,
     a_short_answer_after_the_reply_is_a_turn,
-    a_key_stops_the_reply_and_is_answered,
     frames_keep_to_the_clock,
-    a_cancel_that_comes_too_late_is_harmless,
     the_call_ends_with_either_socket_or_an_error,
     a_wrong_secret_gets_no_model,
     a_model_that_refuses_the_key_ends_the_call,

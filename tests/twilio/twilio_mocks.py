@@ -146,11 +146,6 @@ class Model:
                     return "input_audio_buffer_commit_empty"
                 self.turns.append(self.buffer)
                 self.buffer = b""
-            case {
-                "type": "conversation.item.create",
-                "item": {"type": "message", "role": "user", "content": [{"type": "input_text"}]},
-            }:
-                self.turns.append(message["item"]["content"][0]["text"])
             case {"type": "response.create"}:
                 if self.is_responding:
                     return "conversation_already_has_active_response"

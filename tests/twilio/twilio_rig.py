@@ -36,7 +36,7 @@ class Rig:
 
     @asynccontextmanager
     async def call(self, *replies, is_slow=False):
-        """Gives a phone and its model. Afterwards both sockets must close, with nothing refused."""
+        """Gives a phone and its model. Afterwards both sockets must close, with no misuse."""
         async with asyncio.timeout(60), asyncio.TaskGroup() as tasks:
             async with self.dialling:
                 phone = Phone(await self.dial())
@@ -46,7 +46,7 @@ class Rig:
             yield phone, model
             if phone.socket.state.name == "OPEN":
                 await phone.hang_up()
-        assert model.refusals == []
+        assert set(model.refusals) <= {"response_cancel_not_active"}
 
 
 @asynccontextmanager

@@ -20,7 +20,8 @@ use crate::{Attempt, Failure, actions, read};
 pub fn export_frame_functions(mut exports: Object, env: Env) -> Result<()> {
     type Callback = unsafe extern "C" fn(sys::napi_env, sys::napi_callback_info) -> sys::napi_value;
     for (name, callback) in [
-        ("pushAudio", push_audio as Callback),
+        ("pushAudio", audio::<false> as Callback),
+        ("agentAudio", audio::<true>),
         ("nextDeadline", next_deadline),
         ("hear", hear),
         ("play", play),
@@ -30,8 +31,8 @@ pub fn export_frame_functions(mut exports: Object, env: Env) -> Result<()> {
     Ok(())
 }
 
-/// Takes audio.
-unsafe extern "C" fn push_audio(
+/// Takes one side's audio.
+unsafe extern "C" fn audio<const IS_AGENTS: bool>(
     env: sys::napi_env,
     info: sys::napi_callback_info,
 ) -> sys::napi_value {
@@ -43,7 +44,8 @@ unsafe extern "C" fn push_audio(
         let samples = Value::new("samples", samples).typed_array()?;
         let frame = Frame::new(read::samples(&samples, encoding)?, rate, channels)?;
         let mut buffer = ActionBuffer::default();
-        call.handle(t, Event::PushAudio(frame), &mut buffer)?;
+        let event = if IS_AGENTS { Event::AgentAudio(frame) } else { Event::PushAudio(frame) };
+        call.handle(t, event, &mut buffer)?;
         news(env, &buffer)
     };
     // SAFETY: Node passes both.

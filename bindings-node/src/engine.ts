@@ -55,16 +55,7 @@ abstract class StreamEvents<R> {
 
   /** The caller's audio, read with no copy. */
   pushAudio(tMs: number, samples: Samples, rate: number, channels = 1, encoding?: Encoding): R[] {
-    // Not through `reported`: most frames should cost one native call and no closure.
-    let actions: R[] | null;
-    try {
-      actions = native.pushAudio(this.handle, tMs, samples, rate, channels, encoding);
-    } catch (thrown) {
-      throw translate(thrown);
-    }
-    if (actions === null) return [];
-    flushLogs(this.log);
-    return actions;
+    return this.sendAudio(native.pushAudio, tMs, samples, rate, channels, encoding);
   }
 
   /** The external classifier can take requests. Its link starts down. */
@@ -115,6 +106,26 @@ abstract class StreamEvents<R> {
     return native.settings(this.handle);
   }
 
+  protected sendAudio(
+    take: typeof native.pushAudio,
+    tMs: number,
+    samples: Samples,
+    rate: number,
+    channels: number,
+    encoding?: Encoding,
+  ): R[] {
+    // Not through `reported`: most frames should cost one native call and no closure.
+    let actions: R[] | null;
+    try {
+      actions = take(this.handle, tMs, samples, rate, channels, encoding);
+    } catch (thrown) {
+      throw translate(thrown);
+    }
+    if (actions === null) return [];
+    flushLogs(this.log);
+    return actions;
+  }
+
   protected send(tMs: number, event: string, fields?: object): R[] {
     return reported(this.log, () => native.send(this.handle, tMs, event, fields));
   }
@@ -145,6 +156,16 @@ export abstract class EngineEvents<R> extends StreamEvents<R> {
   /** How far into the speech's audio the caller has heard, for an interrupt's `heardMs`. */
   playoutPosition(tMs: number, fields: { speech: number; heardMs: number }): R[] {
     return this.send(tMs, 'playout_position', fields);
+  }
+
+  /** The agent's audio as it goes to the wire, so that its echo can be known. */
+  agentAudio(tMs: number, samples: Samples, rate: number, channels = 1, encoding?: Encoding): R[] {
+    return this.sendAudio(native.agentAudio, tMs, samples, rate, channels, encoding);
+  }
+
+  /** Whether the caller's channel holds only the agent's echo, from a host that knows. */
+  echo(tMs: number, fields: { only: boolean; agoMs?: number }): R[] {
+    return this.send(tMs, 'echo', fields);
   }
 
   /** The VAD's raw state inside an utterance. Optional. */

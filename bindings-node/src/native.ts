@@ -29,6 +29,7 @@ interface Native {
     channels: number,
     encoding?: Encoding,
   ): R[] | null;
+  agentAudio: Native['pushAudio'];
   nextDeadline(call: CallHandle): number | null;
   settings(call: CallHandle): Required<Settings>;
   logPath(call: CallHandle): string | null;

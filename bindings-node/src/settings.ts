@@ -19,6 +19,7 @@ export interface Settings {
   boundaryEndMs?: number;
   echoWarmupMs?: number;
   echoGuard?: boolean;
+  echoDetection?: boolean;
   language?: string;
   languages?: readonly string[];
   acknowledgements?: readonly string[] | null;

@@ -27,6 +27,26 @@ impl EngineBase {
         conclude(py, self.0.handle(t.0, event, &mut buffer))?;
         actions::to_list(py, &buffer)
     }
+
+    #[inline]
+    fn send_audio<'py>(
+        &self,
+        t_ms: Ms,
+        samples: &Bound<'py, PyAny>,
+        (rate, channels, encoding): (Int<'_, 'py>, Option<Int<'_, 'py>>, Option<&str>),
+        event: impl FnOnce(Frame) -> Event,
+    ) -> Actions<'py> {
+        let py = samples.py();
+        let rate = whole("rate", rate)?;
+        let channels = arguments::whole_or("channels", channels, 1)?;
+        let buffer = audio::buffer(samples)?;
+        let frame = audio::samples(&buffer, encoding, channels)
+            .and_then(|samples| Frame::new(samples, rate, channels))
+            .map_err(|error| exception(py, &error))?;
+        let actions = self.send(py, t_ms, event(frame));
+        buffer.release(py); // quicker than dropping it
+        actions
+    }
 }
 
 #[pymethods]
@@ -81,16 +101,22 @@ impl EngineBase {
         channels: Option<Int<'_, 'py>>,
         encoding: Option<&str>,
     ) -> Actions<'py> {
-        let py = samples.py();
-        let rate = whole("rate", rate)?;
-        let channels = arguments::whole_or("channels", channels, 1)?;
-        let buffer = audio::buffer(samples)?;
-        let frame = audio::samples(&buffer, encoding, channels)
-            .and_then(|samples| Frame::new(samples, rate, channels))
-            .map_err(|error| exception(py, &error))?;
-        let actions = self.send(py, t_ms, Event::PushAudio(frame));
-        buffer.release(py); // quicker than dropping it
-        actions
+        self.send_audio(t_ms, samples, (rate, channels, encoding), |frame| Event::PushAudio(frame))
+    }
+
+    #[pyo3(
+        signature = (t_ms, samples, rate, channels = None, *, encoding = None),
+        text_signature = "($self, t_ms, samples, rate, channels=1, *, encoding=None)"
+    )]
+    fn agent_audio<'py>(
+        &self,
+        t_ms: Ms,
+        samples: &Bound<'py, PyAny>,
+        rate: Int<'_, 'py>,
+        channels: Option<Int<'_, 'py>>,
+        encoding: Option<&str>,
+    ) -> Actions<'py> {
+        self.send_audio(t_ms, samples, (rate, channels, encoding), |frame| Event::AgentAudio(frame))
     }
 
     #[pyo3(signature = (t_ms, **settings))]

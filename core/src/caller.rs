@@ -6,7 +6,7 @@ use crate::hash::hash;
 use crate::hearing::Hearing;
 use crate::stt::{Patience, Stt};
 use crate::transcripts::Wording;
-use crate::utterance::{Context, Utterance};
+use crate::utterance::{Context, OwnSound, Utterance};
 
 /// How many utterances a late transcript can reach back over.
 pub(crate) const REMEMBERED_UTTERANCES: usize = 8;
@@ -82,16 +82,18 @@ impl Caller {
 
     /// Adds an utterance that the VAD found. A bad line chops one sentence into scraps, so it takes
     /// over the length of a wordless one just before it.
-    pub fn begin(&mut self, onset: f64, context: Context, now: f64) {
+    pub fn begin(&mut self, onset: f64, context: Context, own: Option<OwnSound>, now: f64) {
         let scrap = self.latest().filter(|before| {
             before.text.is_blank()
-                && before.text.foreign().is_none()
+                && before.foreign().is_none()
+                && !before.ends_in_echo(now)
                 && !before.committed
                 && onset - before.last_voiced(now) <= SCRAP_GAP_MS
         });
         let scraps_ms = scrap.map_or(0.0, |scrap| scrap.scraps_ms + scrap.length(now));
         let index = self.add(|id| Utterance::begun(id, onset, context, now));
         self.utterances[index].scraps_ms = scraps_ms;
+        self.utterances[index].own = own;
     }
 
     /// Gives an utterance the words of a transcript.

@@ -60,8 +60,11 @@ table! {
         /// The caller's audio, up to now.
         "push_audio" => PushAudio(frame: Frame<'a>),
         /// The agent's audio as it goes to the wire, up to now, so that its echo can be known. It
-        /// fires no deadline, leads to no action of its own and is not logged.
+        /// is not logged: what is learned from it is, as [`Event::Echo`].
         "agent_audio" => AgentAudio(frame: Frame<'a>),
+        /// Since `ago_ms` before now, the caller's channel has held `only` the agent's echo and
+        /// silence, or has held more. The engine finds this itself if it has both sides' audio.
+        "echo" => Echo { only: bool, ago_ms: f64 = 0.0 },
         /// The external classifier can take requests. Its link starts down.
         "classifier_up" => ClassifierUp,
         /// The external classifier cannot take requests.
@@ -219,7 +222,9 @@ impl Event<'_> {
             Self::PlayoutPosition { speech, heard_ms } => {
                 check_id("speech", speech).and(check_time("heard_ms", heard_ms))
             }
-            Self::UserStart { ago_ms } | Self::UserEnd { ago_ms } => check_time("ago_ms", ago_ms),
+            Self::UserStart { ago_ms } | Self::UserEnd { ago_ms } | Self::Echo { ago_ms, .. } => {
+                check_time("ago_ms", ago_ms)
+            }
             Self::Transcript(transcript) => transcript.validate(),
             Self::Keypad { key } => check_size("key", key.len(), "bytes", MAX_PHRASE_BYTES),
             Self::ClassifierResult(answer) => answer.validate(),

@@ -55,7 +55,7 @@ impl Judge<'_> {
         if self.settings.stop_words_only {
             return Judgement::harmless(Reason::NoStopWord);
         }
-        if let Some(reason) = utterance.text.foreign().filter(|_| words.words == 0) {
+        if let Some(reason) = utterance.foreign().filter(|_| words.words == 0) {
             return Judgement::harmless(reason);
         }
         if self.is_too_few(words.words) {
@@ -156,7 +156,7 @@ impl Judge<'_> {
     }
 
     /// Length stands in for words that have not come. It shows nothing about a sound that the STT
-    /// has explained, or has given to someone else.
+    /// has explained or has given to someone else, or about echo.
     fn by_length(
         &self,
         utterance: &Utterance,
@@ -164,16 +164,15 @@ impl Judge<'_> {
         long: Reason,
         short: Reason,
     ) -> Judgement {
-        if utterance.is_missed() || utterance.text.foreign().is_some() {
+        let counts = !utterance.is_missed() && utterance.text.foreign().is_none();
+        let Some(own) = utterance.own_sound(self.now).filter(|_| counts) else {
             return Judgement::harmless(short);
-        }
-        let too_long_at = utterance.unexplained_from() + limit;
-        if utterance.last_voiced(self.now) >= too_long_at {
+        };
+        let too_long_at = utterance.unexplained_from().max(own.from) + limit;
+        if own.until >= too_long_at {
             return Judgement::Interruption(long);
         }
-        Judgement::Harmless {
-            reason: short,
-            deadline: utterance.is_voiced().then_some(too_long_at),
-        }
+        let is_growing = utterance.is_voiced() && !utterance.ends_in_echo(self.now);
+        Judgement::Harmless { reason: short, deadline: is_growing.then_some(too_long_at) }
     }
 }

@@ -43,6 +43,7 @@ pub mod audio;
 mod caller;
 mod classifier;
 mod clock;
+mod echo;
 mod engine;
 mod error;
 mod event;

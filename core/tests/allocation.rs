@@ -159,6 +159,27 @@ fn the_builtin_vad_finds_an_interruption_without_allocating() {
 }
 
 #[test]
+fn echo_is_found_and_followed_without_allocating() {
+    // The agent is on the right.
+    let frames = include_bytes!("../../examples/call.wav")[44..].as_chunks::<4>().0;
+    let agent: Vec<i16> =
+        frames.iter().map(|&[.., low, high]| i16::from_le_bytes([low, high])).collect();
+    let echo: Vec<i16> = [0; 999].iter().chain(&agent).map(|sample| sample / 8).collect();
+    let frame = |samples| Frame::new(Samples::S16(samples), 8_000, 1).unwrap();
+    let mut engine = engine_after(Settings::default(), &[SPEAK, Event::AgentAudio(frame(&[0]))]);
+    let mut findings = 0;
+    let count = allocations_in(|| {
+        for ((played, heard), n) in agent.chunks(160).zip(echo.chunks(160)).zip(1..) {
+            for event in [Event::AgentAudio(frame(played)), Event::PushAudio(frame(heard))] {
+                let observe = |_, event: &Event| findings += u32::from(event.name() == "echo");
+                engine.handle_observed(f64::from(n * 20), event, observe).unwrap().for_each(drop);
+            }
+        }
+    });
+    assert_eq!((findings, count), (1, 0));
+}
+
+#[test]
 fn a_request_goes_to_the_gateway_and_back_without_allocating() {
     let (mut call, mut wire) = (Call::new(Classifier::External), Wire::new());
     let count = allocations_in(|| talk_over(&mut call, &mut wire));

@@ -42,6 +42,7 @@ fn every_event_reads_back_as_it_was_written() {
         Event::TurnCommit,
         Event::TurnDecline,
         Event::PushAudio(Frame::new(Samples::Silence(960), 48_000, 2).unwrap()),
+        Event::Echo { only: true, ago_ms: 96.0 },
         Event::ClassifierUp,
         Event::ClassifierDown,
         Event::ClassifierResult(answer),

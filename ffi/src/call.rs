@@ -51,15 +51,15 @@ pub(crate) fn flag(name: &'static str, flag: Flag) -> Result<Option<bool>> {
 }
 
 #[inline]
-pub(crate) unsafe fn audio<'a>(
+pub(crate) unsafe fn frame<'a>(
     data: *const c_void,
     size: usize,
     encoding: Encoding,
     rate: u32,
     channels: u32,
-) -> Result<Event<'a>> {
+) -> Result<Frame<'a>> {
     let (encoding, bytes) = (known_encoding(encoding)?, unsafe { bytes(data, size) }?);
-    Frame::new(Samples::from_bytes(bytes, encoding)?, rate, channels).map(Event::PushAudio)
+    Frame::new(Samples::from_bytes(bytes, encoding)?, rate, channels)
 }
 
 pub(crate) unsafe fn chunk<'a>(

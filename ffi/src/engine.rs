@@ -8,7 +8,7 @@ use bargein::{Event, Result, Transcript};
 use bargein_host::{Call, Recording};
 
 use crate::boundary::{create, deadline, destroy, infallible};
-use crate::call::{answer, audio, configure, flag, send};
+use crate::call::{answer, configure, flag, frame, send};
 use crate::pointers::{self, c_string, optional_string, required, string};
 use crate::{Actions, Encoding, Flag, Settings, Status};
 
@@ -336,7 +336,40 @@ pub unsafe extern "C" fn bargein_engine_push_audio(
     channels: u32,
     actions: Option<&mut Actions>,
 ) -> Status {
-    send(call(engine), t_ms, actions, || unsafe { audio(data, size, encoding, rate, channels) })
+    send(call(engine), t_ms, actions, || {
+        unsafe { frame(data, size, encoding, rate, channels) }.map(Event::PushAudio)
+    })
+}
+
+/// The agent's audio as it goes to the wire, up to now, so that its echo can be known. It takes
+/// any format that `bargein_engine_push_audio` does.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bargein_engine_agent_audio(
+    engine: Option<&Engine>,
+    t_ms: f64,
+    data: *const c_void,
+    size: usize,
+    encoding: Encoding,
+    rate: u32,
+    channels: u32,
+    actions: Option<&mut Actions>,
+) -> Status {
+    send(call(engine), t_ms, actions, || {
+        unsafe { frame(data, size, encoding, rate, channels) }.map(Event::AgentAudio)
+    })
+}
+
+/// Since `ago_ms` before now, the caller's channel has held `only` the agent's echo, or has held
+/// more. It is for a host with an echo canceller of its own.
+#[unsafe(no_mangle)]
+pub extern "C" fn bargein_engine_echo(
+    engine: Option<&Engine>,
+    t_ms: f64,
+    only: bool,
+    ago_ms: f64,
+    actions: Option<&mut Actions>,
+) -> Status {
+    send(call(engine), t_ms, actions, || Ok(Event::Echo { only, ago_ms }))
 }
 
 /// The external classifier can take requests. Its link starts down.

@@ -6,7 +6,7 @@ use bargein::{Event, Result};
 use bargein_host::Call;
 
 use crate::boundary::{create, deadline, destroy};
-use crate::call::{answer, audio, configure, send};
+use crate::call::{answer, configure, frame, send};
 use crate::pointers::required;
 use crate::{Actions, Encoding, Flag, Settings, Status};
 
@@ -99,7 +99,9 @@ pub unsafe extern "C" fn bargein_stream_push_audio(
     channels: u32,
     actions: Option<&mut Actions>,
 ) -> Status {
-    send(call(stream), t_ms, actions, || unsafe { audio(data, size, encoding, rate, channels) })
+    send(call(stream), t_ms, actions, || {
+        unsafe { frame(data, size, encoding, rate, channels) }.map(Event::PushAudio)
+    })
 }
 
 /// As `bargein_engine_classifier_up`.

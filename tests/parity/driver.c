@@ -199,6 +199,9 @@ static bargein_status send_event(double t) {
     if (is("rewind")) return bargein_engine_rewind(engine, t, speech, number("by_ms"), actions);
     if (is("playout_position")) return bargein_engine_playout_position(engine, t, speech, number("heard_ms"), actions);
     if (is("keypad")) return bargein_engine_keypad(engine, t, unquote(field("key")), actions);
+    if (is("echo")) {
+        return bargein_engine_echo(engine, t, flag("only") == BARGEIN_YES, number("ago_ms"), actions);
+    }
     if (is("voice")) return bargein_engine_voice(engine, t, flag("voiced") == BARGEIN_YES, actions);
     if (is("turn_pending")) return bargein_engine_turn_pending(engine, t, actions);
     if (is("turn_commit")) return bargein_engine_turn_commit(engine, t, actions);

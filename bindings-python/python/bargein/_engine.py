@@ -116,6 +116,10 @@ class TurnEvents(CommonEvents[R]):
             "transcript", t_ms, id, text, is_final, end_ms, language, confidence, speaker
         )
 
+    def echo(self, t_ms: float, only: bool, ago_ms: float = 0) -> list[R]:
+        """Whether the caller's channel holds only the agent's echo, from a host that knows."""
+        return self._send("echo", t_ms, only, ago_ms)
+
     def keypad(self, t_ms: float, key: str) -> list[R]:
         """The caller pressed a key, such as "1" or "#". It interrupts, if the speech allows it."""
         return self._send("keypad", t_ms, key)

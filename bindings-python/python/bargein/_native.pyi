@@ -49,6 +49,17 @@ class EngineBase(Generic[_R]):
         A buffer of int16 or float32 says what it is. Bytes are `s16` unless `encoding` is given.
         """
 
+    def agent_audio(
+        self,
+        t_ms: float,
+        samples: Buffer | _Array,
+        rate: int,
+        channels: int = 1,
+        *,
+        encoding: Literal["s16", "f32", "mulaw", "alaw"] | None = None,
+    ) -> list[_R]:
+        """The agent's audio as it goes to the wire, so that its echo can be known."""
+
     def configure(self, t_ms: float, **settings: Unpack[Settings]) -> list[_R]:
         """Changes any settings but `classifier` and `vad`."""
 

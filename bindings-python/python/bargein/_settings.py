@@ -22,6 +22,7 @@ class Settings(TypedDict, total=False):
     boundary_end_ms: float
     echo_warmup_ms: float
     echo_guard: bool
+    echo_detection: bool
     language: str
     languages: Collection[str]
     acknowledgements: Collection[str] | None

@@ -71,7 +71,7 @@ fn cast<T: bytemuck::Pod>(bytes: &[u8]) -> Result<&[T]> {
     })
 }
 
-/// A piece of the caller's audio, known to be well formed.
+/// A piece of audio, known to be well formed.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Frame<'a> {
     samples: Samples<'a>,

@@ -3,6 +3,7 @@
 
 mod agent;
 mod decide;
+mod echo;
 mod inspect;
 mod listen;
 mod overlap;
@@ -13,11 +14,13 @@ mod text;
 mod turn;
 mod user;
 
+use self::echo::Channel;
 pub use self::inspect::{SpeechStatus, UtteranceSpan};
 pub(crate) use self::turn::{ENDPOINT_MS, OpenTurn};
 use crate::action::Outbox;
 use crate::caller::Caller;
 use crate::classifier::Lexicons;
+use crate::echo::Detector;
 use crate::hearing::Hearing;
 use crate::limits::check_time;
 use crate::speech::Speech;
@@ -58,6 +61,9 @@ pub struct Engine {
     /// The engine ended an utterance, so the built-in VAD must say if the voice goes on.
     #[cfg(feature = "vad")]
     vad_owes_voice: bool,
+    /// Made by the first frame of the agent's audio.
+    echo_detector: Option<Box<Detector>>,
+    channel: Channel,
     /// When the host's open end-of-turn decision began.
     turn_pending_since: Option<f64>,
 
@@ -71,7 +77,8 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// An engine for one call. All of its buffers are allocated here.
+    /// An engine for one call. All of its buffers are allocated here, but for those that the first
+    /// [`Event::AgentAudio`] needs.
     pub fn new(settings: Settings) -> Result<Self> {
         settings.validate()?;
         #[cfg(not(feature = "vad"))]
@@ -98,6 +105,8 @@ impl Engine {
             vad: (settings.vad == VadSource::Builtin).then(Box::default),
             #[cfg(feature = "vad")]
             vad_owes_voice: false,
+            echo_detector: None,
+            channel: Channel::default(),
             turn_pending_since: None,
             overlaps: match settings.classifier {
                 Classifier::External => Overlaps::with_external_classifier(),
@@ -120,8 +129,8 @@ impl Engine {
     }
 
     /// As [`handle`](Self::handle), and shows `observe` each event as the engine takes it, with the
-    /// time that counted. The built-in VAD's findings are among them, so giving these events to an
-    /// engine with `vad: host` repeats the call.
+    /// time that counted. The findings of the built-in VAD and of the echo detector are among them, and
+    /// the agent's audio is not. Giving these events to an engine with `vad: host` repeats the call.
     pub fn handle_observed(
         &mut self,
         t: f64,
@@ -133,17 +142,18 @@ impl Engine {
         let t = self.out.begin(t);
         match event {
             _ if self.closed => {}
-            Event::AgentAudio(_) => {}
+            Event::AgentAudio(frame) => self.play_to_detector(t, &frame, &mut observe),
             Event::UserStart { .. } | Event::Voice { .. } | Event::UserEnd { .. }
                 if self.settings.vad == VadSource::Builtin =>
             {
                 self.take(self.tick_time(t), Event::Tick, &mut observe);
             }
             Event::Tick => self.take(self.tick_time(t), event, &mut observe),
-            #[cfg(feature = "vad")]
             Event::PushAudio(frame) => {
+                #[cfg(feature = "vad")]
                 self.listen(t, &frame, &mut observe);
                 self.take(t, event, &mut observe);
+                self.listen_for_echo(t, &frame, &mut observe);
             }
             _ => self.take(t, event, &mut observe),
         }
@@ -219,6 +229,7 @@ impl Engine {
                 transcript.end_ms = transcript.end_ms.map(|end| self.out.clock.to_steady(end));
                 self.transcript(&transcript);
             }
+            Event::Echo { only, ago_ms } => self.echo(only, ago_ms),
             Event::Keypad { .. } => self.keypad(),
             Event::ExpectAnswer { speech } => self.expect_answer(speech),
             Event::TurnPending => self.turn_pending_since = Some(self.out.now),
@@ -248,6 +259,9 @@ impl Engine {
     fn configure(&mut self, settings: &Settings) {
         self.settings.clone_from(settings);
         self.lexicons.configure(settings);
+        if !settings.echo_detection {
+            self.stop_detecting_echo();
+        }
         self.rejudge_without_acting();
     }
 

@@ -71,7 +71,7 @@ impl Engine {
             } else if overlap.is_answered() {
                 (VerdictKind::Backchannel, Reason::Classifier)
             } else {
-                (VerdictKind::Inconclusive, utterance.text.foreign().unwrap_or(Reason::NoEvidence))
+                (VerdictKind::Inconclusive, utterance.foreign().unwrap_or(Reason::NoEvidence))
             }
         })
     }

@@ -34,7 +34,7 @@ impl Engine {
             return;
         };
         let is_cleared =
-            |u: &Utterance| !u.interrupting && (u.text.is_settled() || u.text.foreign().is_some());
+            |u: &Utterance| !u.interrupting && (u.text.is_settled() || u.foreign().is_some());
         // A step that was only held has no causes, so it goes on as soon as the caller stops.
         let are_all_cleared =
             pause.causes().iter().all(|&id| self.caller.get(id).is_some_and(is_cleared));

@@ -59,9 +59,11 @@ impl Engine {
         }
     }
 
-    /// The utterance that is going, unless the STT has shown it to be someone else's.
+    /// The utterance that is going, unless it is echo by now, or the STT has shown it to be someone
+    /// else's.
     pub(super) fn talking_caller(&self) -> Option<&Utterance> {
-        self.caller.going().filter(|going| going.interrupting || going.text.foreign().is_none())
+        let is_callers = |u: &Utterance| u.foreign().is_none() && !u.ends_in_echo(self.out.now);
+        self.caller.going().filter(|going| going.interrupting || is_callers(going))
     }
 
     /// Whether the speech must play on for now. The warm-up guards only against echo.

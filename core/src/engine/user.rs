@@ -155,6 +155,6 @@ impl Engine {
         }
         self.last_audio = self.last_audio.filter(|last| now < last + self.stall_ms());
         let onset = self.caller.latest().map_or(onset, |before| onset.max(before.last_voiced(now)));
-        self.caller.begin(onset, self.context_at(onset), now);
+        self.caller.begin(onset, self.context_at(onset), self.own_sound_from(onset), now);
     }
 }

@@ -110,6 +110,8 @@ settings! {
     echo_warmup_ms: f64 = 0.0, 0 to 3_600_000;
     /// Whether to ignore transcripts that repeat the agent's own words.
     echo_guard: bool = false;
+    /// Whether to ignore a sound that is only the agent's echo. It takes `agent_audio` or `echo` events.
+    echo_detection: bool = true;
     /// The language of the word lists. A transcript's own tag adds to it.
     language: String = "en".into();
     /// More languages, whose word lists apply beside that of `language`.

@@ -66,6 +66,13 @@ impl HeldText {
         }
     }
 
+    /// Drops the interim of an utterance that has turned out to be only echo.
+    pub fn drop_echoed_interim(&mut self, utterance: u64, out: &mut Outbox) {
+        for held in self.held.extract_if(.., |held| !held.is_final && held.utterance == utterance) {
+            held.discard(Reason::Echo, out);
+        }
+    }
+
     pub fn set_expiry(&mut self, utterance: u64, expiry: Option<Expiry>) {
         for held in self.held.iter_mut().filter(|held| held.utterance == utterance) {
             held.expires_at = expiry.map_or(f64::INFINITY, |expiry| expiry.heard_ms);

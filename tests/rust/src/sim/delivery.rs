@@ -14,6 +14,8 @@ const REPEAT_MS: f64 = 5000.0;
 pub struct Delivery {
     finals: Vec<Final>,
     has_had_warmup: bool,
+    /// The channel has at some time been said to hold only echo.
+    has_had_echo: bool,
 }
 
 struct Final {
@@ -33,6 +35,7 @@ impl Delivery {
         settings: &Settings,
     ) -> Checked {
         self.has_had_warmup |= settings.echo_warmup_ms > 0.0;
+        self.has_had_echo |= matches!(event, Event::Echo { only: true, .. });
         if let Event::Transcript(said @ Transcript { is_final: true, .. }) = event
             && let Some(&text) = CONTENT.iter().find(|&&text| text == said.text)
         {
@@ -65,6 +68,7 @@ impl Delivery {
                 Reason::Echo,
                 said.text == AGENTS_WORDS && (settings.echo_guard || self.has_had_warmup),
             ),
+            (Reason::Echo, settings.echo_detection && self.has_had_echo),
             (Reason::Repeat, self.finals.iter().any(is_restated)),
             (Reason::Invention, !has_telling_word(said.text)),
             (Reason::TooFewWords, settings.has_stt && words < settings.min_words as usize),

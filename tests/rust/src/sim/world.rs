@@ -185,6 +185,14 @@ impl World {
             let (at, settings) = (self.up_to(CALL_MS), self.rng.choice(self.pool).unwrap());
             self.send(at, Event::Configure(settings));
         }
+        if self.chance(15) {
+            let (mut t, mut only) = (self.up_to(4000.0), true);
+            while t < CALL_MS {
+                let ago_ms = self.up_to(if only { 1500.0 } else { 200.0 });
+                self.send(t, Event::Echo { only, ago_ms });
+                (t, only) = (t + self.up_to(4000.0), !only);
+            }
+        }
         for event in [Event::Keypad { key: "1" }, Event::Close] {
             if self.chance(10) {
                 let at = self.up_to(CALL_MS);

@@ -2,7 +2,7 @@
 import type { Reply, Session } from '../index.js';
 import type { Untyped } from './hooks.js';
 
-type Event = Exclude<keyof Session, 'pushAudio' | 'nextDeadline' | 'settings' | 'logPath'>;
+type Event = Exclude<keyof Session, `${string}Audio` | 'nextDeadline' | 'settings' | 'logPath'>;
 
 export class Driver {
   readonly #zero = performance.now();

@@ -1,0 +1,52 @@
+//! A small local model that tells words from backchannels and noise, by the first 200 to 600 ms of
+//! their sound. `docs/ears.md` is its model card.
+//!
+//! ```
+//! # #[cfg(feature = "model")] {
+//! use bargein::ears::SoundKind;
+//! use bargein_ears::{Listener, Model};
+//!
+//! let listener = Listener::new(Model::shared()?);
+//! let beep: Vec<i16> = (0..8000).map(|n| ((n as f32 * 0.4).sin() * 8000.0) as i16).collect();
+//! assert_eq!(listener.listen(&beep)?.kind(), SoundKind::NoSpeech);
+//! # }
+//! # Ok::<(), bargein_ears::Error>(())
+//! ```
+
+#![deny(unsafe_code)]
+
+#[cfg_attr(not(feature = "model"), path = "absent.rs")]
+mod runtime;
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+pub use self::runtime::{Listener, Model};
+
+/// The environment variable that names a model file to use in place of the built-in one.
+pub const MODEL_VARIABLE: &str = "BARGEIN_EARS_MODEL";
+
+/// Why there is no verdict.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The crate was built without its `model` feature.
+    #[error("this build of bargein has no audio model; build it with the feature \"ears\"")]
+    Absent,
+    /// The model's file is missing or is no model.
+    #[error("cannot load the audio model {name}: {cause}")]
+    #[allow(missing_docs, reason = "the message shows them")]
+    Load { name: String, cause: String },
+    /// The model failed on a sound, or gave something other than three probabilities.
+    #[error("the audio model failed: {0}")]
+    Run(String),
+}
+
+impl Model {
+    /// The process's one model, which the first call loads.
+    pub fn shared() -> Result<&'static Self, Error> {
+        static SHARED: OnceLock<Result<Model, Error>> = OnceLock::new();
+        let load = || Self::load(std::env::var_os(MODEL_VARIABLE).map(PathBuf::from).as_deref());
+        SHARED.get_or_init(load).as_ref().map_err(Error::clone)
+    }
+}

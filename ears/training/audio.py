@@ -1,0 +1,22 @@
+"""What the `ears` crate gives the model. These numbers match `core/src/ears.rs`."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+RATE = 16000
+# A look has the audio from this long before the onset, to one of these times after it.
+LEAD_MS = 100
+LOOKS_MS = (200, 280, 380, 480, 600)
+CLASSES = WORDS, BACKCHANNEL, NO_SPEECH = range(3)
+
+Audio = NDArray[np.float32]
+
+
+def samples(ms: float) -> int:
+    return round(ms * RATE / 1000)
+
+
+def from_onset(sound: Audio) -> Audio:
+    """The sound from where it first comes within 26 dB of its peak, to where it last does."""
+    loud = np.flatnonzero(np.abs(sound) > 0.05 * np.abs(sound).max())
+    return sound[loud[0] : loud[-1] + 1]

@@ -1,0 +1,77 @@
+"""The sounds to learn from, by kind, split by speaker into those to train on and those held out."""
+
+import csv
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import soundfile
+import soxr
+
+from . import voices
+from .audio import RATE, Audio, from_onset, samples
+
+SLOT_MS, ONSET_MS = 1500, 300
+HELD_OUT_VOICES = ("en_GB-cori-high", "ru_RU_f_IvrvoiceRU")
+HELD_OUT_PERCENT = 15
+# The kind of each file of recordings, by the start of its name.
+KINDS = {
+    "burst-amusement": "laugh",
+    "burst-relief": "laugh",
+    "burst": "hum",
+    "cough": "cough",
+    "noise": "noise",
+    "word-yes": "yes",
+    "word-right": "right",
+    "word": "word",
+}
+
+# Each sound starts at its onset.
+Sounds = dict[str, list[Audio]]
+
+
+def load(data: Path, prompts: Path, cache: Path, seed: int) -> tuple[Sounds, Sounds]:
+    """The sounds to train on, and those held out."""
+    parts: tuple[Sounds, Sounds] = defaultdict(list), defaultdict(list)
+    for kind, speaker, sound in _recorded(data):
+        parts[zlib.crc32(speaker.encode()) % 100 < HELD_OUT_PERCENT][kind].append(sound)
+    for voice in sorted(prompts.glob("??_??_?_*")):
+        parts[voice.name in HELD_OUT_VOICES]["prompt"].extend(_phrase_starts(voice))
+    for name in voices.VOICES:
+        for kind, sound in voices.spoken(name, seed, cache):
+            parts[name in HELD_OUT_VOICES][f"piper {kind}"].append(from_onset(sound))
+    if not all(part["prompt"] for part in parts):
+        raise SystemExit(f"{prompts} lacks Asterisk's prompts; docs/ears.md names the packages")
+    return parts
+
+
+def _recorded(data: Path) -> Iterator[tuple[str, str, Audio]]:
+    with (data / "labels.tsv").open(encoding="utf-8-sig", newline="") as labels:
+        rows = list(csv.DictReader(labels, delimiter="\t"))
+    files = {name: _read(data / name) for name in {row["file"] for row in rows}}
+    for row in rows:
+        kind = next(kind for start, kind in KINDS.items() if row["file"].startswith(start))
+        slot = files[row["file"]][samples(SLOT_MS * int(row["slot"])) :][: samples(SLOT_MS)]
+        yield kind, row["source"], slot[samples(ONSET_MS) :]
+
+
+def _phrase_starts(voice: Path) -> Iterator[Audio]:
+    """Each prompt from its start, and from the end of each gap in it."""
+    hop = samples(10)
+    for file in sorted(voice.glob("*.wav")):
+        is_empty = file.stat().st_size < 1000
+        if is_empty or any(word in file.stem for word in ("beep", "tone", "monkeys")):
+            continue
+        sound = from_onset(_read(file))
+        levels = np.abs(sound[: len(sound) // hop * hop]).reshape(-1, hop).max(axis=1)
+        loud = np.flatnonzero(levels > 0.05 * levels.max())
+        for start in [0, *loud[1:][np.diff(loud) > 6][:3]]:
+            if len(phrase := sound[start * hop :][: samples(1200)]) > samples(400):
+                yield phrase
+
+
+def _read(file: Path) -> Audio:
+    sound, rate = soundfile.read(file, dtype="float32")
+    return np.asarray(soxr.resample(sound, rate, RATE))

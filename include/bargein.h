@@ -189,6 +189,15 @@
 // The caller is no longer talking over the agent's sound.
 #define BARGEIN_REASON_DUCK_END 37
 
+// The audio model heard words.
+#define BARGEIN_REASON_SOUND_OF_WORDS 38
+
+// The audio model heard a backchannel.
+#define BARGEIN_REASON_SOUND_OF_BACKCHANNEL 39
+
+// The audio model heard a cough, a laugh or a noise.
+#define BARGEIN_REASON_SOUND_OF_NOISE 40
+
 // The caller wanted the turn.
 #define BARGEIN_VERDICT_INTERRUPTION 1
 
@@ -347,6 +356,10 @@ typedef struct bargein_command {
     size_t len;
     // Duck output: whether the agent is to be quieter.
     bool ducked;
+    // Hand over: whether the audio is the caller's turn.
+    bool is_turn;
+    // Hand over: where the audio begins.
+    double since_ms;
 } bargein_command;
 
 // `BARGEIN_YES`, `BARGEIN_NO` or `BARGEIN_UNSET`. C's `true` and `false` are the first two.
@@ -526,6 +539,13 @@ typedef struct bargein_engine bargein_session;
 
 // Make the agent "duck_db" quieter, or bring it back.
 #define BARGEIN_COMMAND_DUCK_OUTPUT 17
+
+// Keep the caller's audio from now on, and give the speech-to-speech model none.
+#define BARGEIN_COMMAND_HOLD_AUDIO 18
+
+// Give the model the kept audio from `since_ms` on, forget the rest, and let it listen again. With
+// `is_turn`, first tell it that the caller has begun to speak.
+#define BARGEIN_COMMAND_HAND_OVER 19
 
 // Open a WebSocket, with a fresh token, and report on it under `connection`.
 #define BARGEIN_GATEWAY_CONNECT 1
@@ -751,6 +771,34 @@ bargein_status bargein_engine_push_audio(const struct bargein_engine *engine,
                                          uint32_t rate,
                                          uint32_t channels,
                                          struct bargein_actions *actions);
+
+// The agent's audio as it goes to the wire, up to now, so that its echo can be known. It takes
+// any format that `bargein_engine_push_audio` does.
+bargein_status bargein_engine_agent_audio(const struct bargein_engine *engine,
+                                          double t_ms,
+                                          const void *data,
+                                          size_t size,
+                                          bargein_encoding encoding,
+                                          uint32_t rate,
+                                          uint32_t channels,
+                                          struct bargein_actions *actions);
+
+// Since `ago_ms` before now, the caller's channel has held `only` the agent's echo, or has held
+// more. It is for a host with an echo canceller of its own.
+bargein_status bargein_engine_echo(const struct bargein_engine *engine,
+                                   double t_ms,
+                                   bool only,
+                                   double ago_ms,
+                                   struct bargein_actions *actions);
+
+// What an audio model of the host's own makes of the caller's sound up to `ago_ms` before now: how
+// likely it is to be `words`, and to be `no_speech`. It counts only with the setting "ears".
+bargein_status bargein_engine_sound(const struct bargein_engine *engine,
+                                    double t_ms,
+                                    double words,
+                                    double no_speech,
+                                    double ago_ms,
+                                    struct bargein_actions *actions);
 
 // The external classifier can take requests. Its link starts down.
 bargein_status bargein_engine_classifier_up(const struct bargein_engine *engine,
@@ -1064,6 +1112,13 @@ bargein_status bargein_session_turn_offer(const bargein_session *session,
 bargein_status bargein_session_turns_need_voice(const bargein_session *session,
                                                 double t_ms,
                                                 struct bargein_actions *actions);
+
+// Whether a speech-to-speech model gets the caller's audio. If so, the host must carry out the hold
+// audio and hand over commands.
+bargein_status bargein_session_model_listens(const bargein_session *session,
+                                             double t_ms,
+                                             bool listens,
+                                             struct bargein_actions *actions);
 
 // From now on a transcript's `end_ms` counts the audio that the STT has received since `start_ms`.
 // With NULL, it is on the host's clock again.

@@ -244,7 +244,7 @@ pub(crate) struct Outbox {
 
 impl Outbox {
     /// The most that a call yields beside the fates of held transcripts.
-    const DECISIONS: usize = 16;
+    const DECISIONS: usize = 12;
 
     pub fn for_engine() -> Self {
         Self::with_capacity(MAX_HELD_TRANSCRIPTS + Self::DECISIONS)

@@ -1,3 +1,4 @@
+use crate::ears::Sound;
 use crate::limits::{
     MAX_PHRASE_BYTES, MAX_PROBABILITIES, MAX_TEXT_BYTES, check_fraction, check_id, check_size,
     check_time,
@@ -65,6 +66,9 @@ table! {
         /// Since `ago_ms` before now, the caller's channel has held `only` the agent's echo and
         /// silence, or has held more. The engine finds this itself if it has both sides' audio.
         "echo" => Echo { only: bool, ago_ms: f64 = 0.0 },
+        /// What an audio model makes of the caller's sound up to `ago_ms` before now: how likely it
+        /// is to be `words`, and to be `no_speech`. It counts only with the setting `ears`.
+        "sound" => Sound { words: f64, no_speech: f64, ago_ms: f64 = 0.0 },
         /// The external classifier can take requests. Its link starts down.
         "classifier_up" => ClassifierUp,
         /// The external classifier cannot take requests.
@@ -225,6 +229,7 @@ impl Event<'_> {
             Self::UserStart { ago_ms } | Self::UserEnd { ago_ms } | Self::Echo { ago_ms, .. } => {
                 check_time("ago_ms", ago_ms)
             }
+            Self::Sound { words, no_speech, ago_ms } => Sound { words, no_speech }.validate(ago_ms),
             Self::Transcript(transcript) => transcript.validate(),
             Self::Keypad { key } => check_size("key", key.len(), "bytes", MAX_PHRASE_BYTES),
             Self::ClassifierResult(answer) => answer.validate(),

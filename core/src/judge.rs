@@ -2,6 +2,7 @@
 //! afresh each time, whatever woke the engine.
 
 use crate::classifier::Evidence;
+use crate::ears::SoundKind;
 use crate::stt::Patience;
 use crate::utterance::Utterance;
 use crate::{Classifier, Reason, Settings};
@@ -10,6 +11,10 @@ use crate::{Classifier, Reason, Settings};
 const NO_STT_LIMIT_MS: f64 = 500.0;
 const WORDLESS_LIMIT_MS: f64 = 800.0;
 const SCRAPS_LIMIT_MS: f64 = 1000.0;
+/// The audio model hears only the start of a sound, and "yeah" can go on as "yeah, but".
+const BACKCHANNEL_SOUND_LIMIT_MS: f64 = 900.0;
+/// A shorter length limit would pause the agent just before the audio model says not to.
+const FIRST_VERDICT_MS: f64 = 280.0;
 pub(crate) const ACKNOWLEDGING_LIMIT_MS: f64 = 1500.0;
 /// Waiting this much longer than a plain VAD rule spares one backchannel in seven its pause.
 const VAD_FRAME_MS: f64 = 30.0;
@@ -99,6 +104,17 @@ impl Judge<'_> {
         })
     }
 
+    /// The length at which the utterance is an interruption as things stand, if length counts at all.
+    pub fn limit(&self, utterance: &Utterance) -> Option<f64> {
+        match self.settings.classifier {
+            _ if self.settings.stop_words_only || utterance.is_missed() => None,
+            _ if self.is_too_few(utterance.text.words().words) => None,
+            Classifier::Duration => Some(self.settings.min_duration_ms),
+            _ if utterance.context.external_only => None,
+            _ => Some(self.builtin_limit(utterance).max(0.0)),
+        }
+    }
+
     /// Whether a final transcript is still to come that could change the verdict.
     pub fn awaits_final(&self, utterance: &Utterance) -> bool {
         let words_matter = !utterance.context.external_only || utterance.detected;
@@ -133,26 +149,51 @@ impl Judge<'_> {
         if every_word_counts || words.evidence == Evidence::Content {
             return Judgement::Interruption(Reason::Words);
         }
-        let mut limit = self.length_limit(words.evidence, utterance.context.patience);
-        if words.words == 0 {
-            limit = limit.min(limit.max(SCRAPS_LIMIT_MS) - utterance.scraps_ms);
+        // With an STT, a sound alone is too little to end a speech that cannot pause.
+        let may_go_by_sound = self.settings.can_pause || !self.settings.has_stt;
+        let short = match self.sound_of(utterance) {
+            Some(SoundKind::Words) if may_go_by_sound => {
+                return Judgement::Interruption(Reason::SoundOfWords);
+            }
+            Some(SoundKind::Backchannel) => Reason::SoundOfBackchannel,
+            Some(SoundKind::NoSpeech) => Reason::SoundOfNoise,
+            _ => words.doubt.unwrap_or(Reason::Acknowledgement),
+        };
+        self.by_length(utterance, self.builtin_limit(utterance), Reason::Length, short)
+    }
+
+    /// The audio model's verdict counts until there are words.
+    fn sound_of(&self, utterance: &Utterance) -> Option<SoundKind> {
+        utterance.sound.filter(|_| self.settings.ears && !utterance.text.has_words())
+    }
+
+    fn builtin_limit(&self, utterance: &Utterance) -> f64 {
+        let words = utterance.text.words();
+        let least_ms = match self.sound_of(utterance) {
+            Some(SoundKind::Backchannel) => BACKCHANNEL_SOUND_LIMIT_MS,
+            Some(SoundKind::NoSpeech) => ACKNOWLEDGING_LIMIT_MS,
+            None if self.settings.ears && words.words == 0 => FIRST_VERDICT_MS,
+            _ => 0.0,
+        };
+        let limit = self.length_limit(words.evidence, utterance.context.patience).max(least_ms)
+            * (1.5 - self.settings.sensitivity);
+        match words.words {
+            0 => limit.min(limit.max(SCRAPS_LIMIT_MS) - utterance.scraps_ms),
+            _ => limit,
         }
-        let short = words.doubt.unwrap_or(Reason::Acknowledgement);
-        self.by_length(utterance, limit, Reason::Length, short)
     }
 
     fn length_limit(&self, evidence: Evidence, patience: Patience) -> f64 {
-        let Settings { has_stt, can_pause, min_duration_ms, sensitivity, .. } = *self.settings;
+        let Settings { has_stt, can_pause, min_duration_ms, .. } = *self.settings;
         let is_acknowledging = evidence != Evidence::NoWords && !evidence.says_something();
-        let limit = match patience {
+        match patience {
             // A wrong pause can be undone. A wrong interrupt cannot, so it is worth waiting for words.
             _ if is_acknowledging || (has_stt && !can_pause) => ACKNOWLEDGING_LIMIT_MS,
             _ if !has_stt => NO_STT_LIMIT_MS,
             Patience::Full => WORDLESS_LIMIT_MS,
             Patience::Short => (min_duration_ms + VAD_FRAME_MS).min(WORDLESS_LIMIT_MS),
             Patience::Least => (min_duration_ms * VOICED_SHARE).min(WORDLESS_LIMIT_MS),
-        };
-        limit * (1.5 - sensitivity)
+        }
     }
 
     /// Length stands in for words that have not come. It shows nothing about a sound that the STT

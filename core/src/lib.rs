@@ -43,6 +43,7 @@ pub mod audio;
 mod caller;
 mod classifier;
 mod clock;
+pub mod ears;
 mod echo;
 mod engine;
 mod error;
@@ -73,7 +74,7 @@ pub use crate::engine::{Engine, SpeechStatus, UtteranceSpan};
 pub use crate::error::{Error, ErrorCode, Result};
 pub use crate::event::{Answer, Event, Transcript};
 pub use crate::line::{Line, LineInput};
-pub use crate::playout::{Heard, Played, Playout};
+pub use crate::playout::{Cue, CueKind, Heard, Played, Playout};
 pub use crate::reason::Reason;
 pub use crate::settings::{
     Classifier, OtherSpeakers, SettingInfo, SettingKind, SettingValue, Settings, VadSource,

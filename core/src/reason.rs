@@ -77,5 +77,11 @@ named_enum! {
         Keypad = (36, "keypad"),
         /// The caller is no longer talking over the agent's sound.
         DuckEnd = (37, "duck_end"),
+        /// The audio model heard words.
+        SoundOfWords = (38, "sound_of_words"),
+        /// The audio model heard a backchannel.
+        SoundOfBackchannel = (39, "sound_of_backchannel"),
+        /// The audio model heard a cough, a laugh or a noise.
+        SoundOfNoise = (40, "sound_of_noise"),
     }
 }

@@ -43,6 +43,7 @@ fn every_event_reads_back_as_it_was_written() {
         Event::TurnDecline,
         Event::PushAudio(Frame::new(Samples::Silence(960), 48_000, 2).unwrap()),
         Event::Echo { only: true, ago_ms: 96.0 },
+        Event::Sound { words: 0.912, no_speech: 0.004, ago_ms: 20.0 },
         Event::ClassifierUp,
         Event::ClassifierDown,
         Event::ClassifierResult(answer),

@@ -47,6 +47,11 @@ pub const BARGEIN_COMMAND_SEND_BINARY: CommandType = 15;
 pub const BARGEIN_COMMAND_DISCONNECT: CommandType = 16;
 /// Make the agent "duck_db" quieter, or bring it back.
 pub const BARGEIN_COMMAND_DUCK_OUTPUT: CommandType = 17;
+/// Keep the caller's audio from now on, and give the speech-to-speech model none.
+pub const BARGEIN_COMMAND_HOLD_AUDIO: CommandType = 18;
+/// Give the model the kept audio from `since_ms` on, forget the rest, and let it listen again. With
+/// `is_turn`, first tell it that the caller has begun to speak.
+pub const BARGEIN_COMMAND_HAND_OVER: CommandType = 19;
 
 /// Something for a session's host to do now. Fields that are not for its type are zero.
 #[repr(C)]
@@ -78,6 +83,10 @@ pub struct Command {
     pub len: usize,
     /// Duck output: whether the agent is to be quieter.
     pub ducked: bool,
+    /// Hand over: whether the audio is the caller's turn.
+    pub is_turn: bool,
+    /// Hand over: where the audio begins.
+    pub since_ms: f64,
 }
 
 impl From<Row<'_>> for Command {
@@ -86,6 +95,10 @@ impl From<Row<'_>> for Command {
         match command {
             Row::PauseOutput => base(BARGEIN_COMMAND_PAUSE_OUTPUT),
             Row::ResumeOutput => base(BARGEIN_COMMAND_RESUME_OUTPUT),
+            Row::HoldAudio => base(BARGEIN_COMMAND_HOLD_AUDIO),
+            Row::HandOver { since_ms, is_turn } => {
+                Self { since_ms, is_turn, ..base(BARGEIN_COMMAND_HAND_OVER) }
+            }
             Row::DuckOutput { ducked } => Self { ducked, ..base(BARGEIN_COMMAND_DUCK_OUTPUT) },
             Row::ShowState { speech, speaking } => {
                 Self { speech, speaking, ..base(BARGEIN_COMMAND_SHOW_STATE) }

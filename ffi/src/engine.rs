@@ -372,6 +372,20 @@ pub extern "C" fn bargein_engine_echo(
     send(call(engine), t_ms, actions, || Ok(Event::Echo { only, ago_ms }))
 }
 
+/// What an audio model of the host's own makes of the caller's sound up to `ago_ms` before now: how
+/// likely it is to be `words`, and to be `no_speech`. It counts only with the setting "ears".
+#[unsafe(no_mangle)]
+pub extern "C" fn bargein_engine_sound(
+    engine: Option<&Engine>,
+    t_ms: f64,
+    words: f64,
+    no_speech: f64,
+    ago_ms: f64,
+    actions: Option<&mut Actions>,
+) -> Status {
+    send(call(engine), t_ms, actions, || Ok(Event::Sound { words, no_speech, ago_ms }))
+}
+
 /// The external classifier can take requests. Its link starts down.
 #[unsafe(no_mangle)]
 pub extern "C" fn bargein_engine_classifier_up(

@@ -95,6 +95,18 @@ pub extern "C" fn bargein_session_turns_need_voice(
     send(call(session), t_ms, actions, || Ok(SessionEvent::TurnsNeedVoice))
 }
 
+/// Whether a speech-to-speech model gets the caller's audio. If so, the host must carry out the hold
+/// audio and hand over commands.
+#[unsafe(no_mangle)]
+pub extern "C" fn bargein_session_model_listens(
+    session: Option<&Session>,
+    t_ms: f64,
+    listens: bool,
+    actions: Option<&mut Actions>,
+) -> Status {
+    send(call(session), t_ms, actions, || Ok(SessionEvent::ModelListens { listens }))
+}
+
 /// From now on a transcript's `end_ms` counts the audio that the STT has received since `start_ms`.
 /// With NULL, it is on the host's clock again.
 #[unsafe(no_mangle)]

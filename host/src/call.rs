@@ -1,11 +1,13 @@
 use std::path::PathBuf;
 
+use bargein::ears::Ears;
 use bargein::session::{Input, Session};
 use bargein::{
     ActionBuffer, Encoding, Engine, Error, Event, InterruptionStream, Line, LineInput, Result,
     SettingValue, Settings, VadSource,
 };
 
+use crate::ears::Courier;
 use crate::session_log::SessionLog;
 use crate::{Lock, Recorder, Recording, changed, guard};
 
@@ -14,9 +16,15 @@ use crate::{Lock, Recorder, Recording, changed, guard};
 /// Actions are copied out, so the lock is never held while the host's code runs.
 #[derive(Debug)]
 pub struct Call {
-    decider: Lock<Decider>,
+    state: Lock<State>,
     /// An engine's or a line's. A session's can change.
     log_path: Option<PathBuf>,
+}
+
+#[derive(Debug)]
+struct State {
+    decider: Decider,
+    courier: Courier,
 }
 
 #[derive(Debug)]
@@ -33,7 +41,7 @@ impl Call {
         guard(|| {
             let engine = Box::new(Engine::new(settings)?);
             let (recorder, log_path) = start_log(recording, engine.settings())?;
-            Ok(Self { decider: Lock::new(Decider::Engine(engine, recorder)), log_path })
+            Ok(Self::of(Decider::Engine(engine, recorder), log_path))
         })
     }
 
@@ -49,22 +57,28 @@ impl Call {
             settings.vad = VadSource::Builtin;
             let line = Box::new(Line::new(rate, encoding, changed(settings, changes)?)?);
             let (recorder, log_path) = start_log(recording, line.settings())?;
-            Ok(Self { decider: Lock::new(Decider::Line(line, recorder)), log_path })
+            Ok(Self::of(Decider::Line(line, recorder), log_path))
         })
     }
 
     /// A call decided by a [`Session`]. Each of its engines gets a log. One that cannot be written is
     /// logged as an error, since a call matters more than its recording.
     pub fn session(session: Session, recording: Option<Recording>) -> Result<Self> {
-        let log = guard(|| Ok(SessionLog::new(&session, recording)))?;
-        let decider = Decider::Session(Box::new(session), Box::new(log));
-        Ok(Self { decider: Lock::new(decider), log_path: None })
+        guard(|| {
+            let log = Box::new(SessionLog::new(&session, recording));
+            Ok(Self::of(Decider::Session(Box::new(session), log), None))
+        })
     }
 
     /// A call followed by an [`InterruptionStream`].
     pub fn stream(settings: Settings) -> Result<Self> {
-        let stream = guard(|| InterruptionStream::new(settings))?;
-        Ok(Self { decider: Lock::new(Decider::Stream(Box::new(stream))), log_path: None })
+        guard(|| Ok(Self::of(Decider::Stream(Box::new(InterruptionStream::new(settings)?)), None)))
+    }
+
+    fn of(decider: Decider, log_path: Option<PathBuf>) -> Self {
+        let mut state = State { decider, courier: Courier::default() };
+        state.prepare_ears();
+        Self { state: Lock::new(state), log_path }
     }
 
     /// Takes an event, and on success replaces the contents of `actions`.
@@ -79,7 +93,8 @@ impl Call {
     ) -> Result<()> {
         let event = event.into();
         guard(|| {
-            self.decider.lock()?.handle(t, event, actions)?;
+            let is_audio = matches!(event, Input::Engine(Event::PushAudio(_)));
+            self.state.lock()?.run(t, is_audio, |decider| decider.handle(t, event, actions))?;
             if matches!(event, Input::Engine(Event::Close)) {
                 self.finish_log()?;
             }
@@ -90,12 +105,13 @@ impl Call {
     /// Takes what only a line takes, and on success replaces the contents of `actions`.
     #[inline]
     pub fn handle_line(&self, t: f64, input: LineInput, actions: &mut ActionBuffer) -> Result<()> {
-        guard(|| self.decider.lock()?.handle_line(t, input, actions))
+        let is_audio = matches!(input, LineInput::Hear(_));
+        guard(|| self.state.lock()?.run(t, is_audio, |line| line.handle_line(t, input, actions)))
     }
 
     /// What `read` makes of the line. It runs under the lock, so it must not run the host's code.
     pub fn read_line<T>(&self, read: impl FnOnce(&Line) -> Result<T>) -> Result<T> {
-        guard(|| match &*self.decider.lock()? {
+        guard(|| match &self.state.lock()?.decider {
             Decider::Line(line, _) => read(line),
             _ => Err(not_a_line()),
         })
@@ -109,15 +125,17 @@ impl Call {
         actions: &mut ActionBuffer,
     ) -> Result<()> {
         guard(|| {
-            let mut decider = self.decider.lock()?;
-            let settings = changed(decider.settings().clone(), changes)?;
-            decider.handle(t, Event::Configure(&settings).into(), actions)
+            let mut state = self.state.lock()?;
+            let settings = changed(state.decider.settings().clone(), changes)?;
+            state.run(t, false, |decider| {
+                decider.handle(t, Event::Configure(&settings).into(), actions)
+            })
         })
     }
 
     /// When to send a tick, if nothing else happens first.
     pub fn next_deadline(&self) -> Option<f64> {
-        match &*self.decider.lock().ok()? {
+        match &self.state.lock().ok()?.decider {
             Decider::Engine(engine, _) => engine.next_deadline(),
             Decider::Line(line, _) => line.next_deadline(),
             Decider::Session(session, _) => session.next_deadline(),
@@ -127,19 +145,19 @@ impl Call {
 
     /// The settings in force.
     pub fn settings(&self) -> Settings {
-        self.decider.lock().map(|decider| decider.settings().clone()).unwrap_or_default()
+        self.state.lock().map(|state| state.decider.settings().clone()).unwrap_or_default()
     }
 
     /// The call log, if the call is recorded.
     pub fn log_path(&self) -> Option<PathBuf> {
-        match self.decider.lock().as_deref() {
-            Ok(Decider::Session(_, log)) => log.path.clone(),
+        match self.state.lock().as_deref() {
+            Ok(State { decider: Decider::Session(_, log), .. }) => log.path.clone(),
             _ => self.log_path.clone(),
         }
     }
 
     fn finish_log(&self) -> Result<()> {
-        let recorder = match &mut *self.decider.lock()? {
+        let recorder = match &mut self.state.lock()?.decider {
             Decider::Engine(_, recorder) | Decider::Line(_, recorder) => recorder.take(),
             Decider::Session(_, log) => log.recorder.take(),
             Decider::Stream(_) => None,
@@ -148,6 +166,34 @@ impl Call {
             recorder.finish();
         }
         Ok(())
+    }
+}
+
+impl State {
+    /// Runs `work`, and with a frame of the caller's audio also serves the ears.
+    #[inline]
+    fn run(
+        &mut self,
+        t: f64,
+        is_audio: bool,
+        work: impl FnOnce(&mut Decider) -> Result<()>,
+    ) -> Result<()> {
+        if let Some(ears) = self.decider.ears().filter(|_| is_audio) {
+            self.courier.fetch(t, ears);
+        }
+        work(&mut self.decider)?;
+        self.prepare_ears();
+        if let Some(ears) = self.decider.ears() {
+            self.courier.send(t, ears);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn prepare_ears(&mut self) {
+        if self.decider.ears().is_some() {
+            self.courier.prepare();
+        }
     }
 }
 
@@ -181,6 +227,16 @@ impl Decider {
                 line.handle_observed(t, input, actions, &mut |t, event| recorder.record(t, event))
             }
             _ => Err(not_a_line()),
+        }
+    }
+
+    #[inline]
+    fn ears(&mut self) -> Option<&mut Ears> {
+        match self {
+            Self::Engine(engine, _) => engine.ears(),
+            Self::Line(line, _) => line.ears(),
+            Self::Session(session, _) => session.ears(),
+            Self::Stream(_) => None,
         }
     }
 

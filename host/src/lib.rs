@@ -2,6 +2,7 @@
 //! capture and the call recorder.
 
 mod call;
+mod ears;
 mod link;
 mod lock;
 pub mod logs;

@@ -1,4 +1,4 @@
-use bargein::{Encoding, Frame, Played, Playout, Result, Samples, SettingValue, Settings};
+use bargein::{Cue, Encoding, Frame, Played, Playout, Result, Samples, SettingValue, Settings};
 
 use crate::{Lock, changed, guard};
 
@@ -64,6 +64,17 @@ impl Player {
             let played = playout.play(frame);
             self.encoding.encode(frame, bytes);
             Ok(played)
+        })
+    }
+
+    /// The next step of pacing, and its audio.
+    pub fn pace(&self, t: f64, fills_pauses: bool) -> Result<(Cue, Vec<u8>)> {
+        guard(|| {
+            let State { playout, frame, .. } = &mut *self.state.lock()?;
+            let cue = playout.pace(t, fills_pauses, frame)?;
+            let mut bytes = vec![0; frame.len() * self.encoding.width()];
+            self.encoding.encode(frame, &mut bytes);
+            Ok((cue, bytes))
         })
     }
 

@@ -199,6 +199,9 @@ static bargein_status send_event(double t) {
     if (is("rewind")) return bargein_engine_rewind(engine, t, speech, number("by_ms"), actions);
     if (is("playout_position")) return bargein_engine_playout_position(engine, t, speech, number("heard_ms"), actions);
     if (is("keypad")) return bargein_engine_keypad(engine, t, unquote(field("key")), actions);
+    if (is("sound")) {
+        return bargein_engine_sound(engine, t, number("words"), number("no_speech"), number("ago_ms"), actions);
+    }
     if (is("echo")) {
         return bargein_engine_echo(engine, t, flag("only") == BARGEIN_YES, number("ago_ms"), actions);
     }

@@ -54,6 +54,12 @@ impl Vad {
         });
     }
 
+    /// Whether to find voices that are 12 dB quieter, and with them more noises. The engine does so
+    /// when it has ears to sort them out.
+    pub fn set_keen(&mut self, is_keen: bool) {
+        self.voicing.is_keen = is_keen;
+    }
+
     /// Makes the next voiced hop of this utterance report `Voice`, though it is no change.
     pub(crate) fn repeat_voice(&mut self) {
         self.utterances.repeat_voice();

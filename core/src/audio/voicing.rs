@@ -19,6 +19,12 @@ const OVER_NOISE: f32 = 2.0;
 /// Within this many hops (320 ms), the power of speech swings by at least `SWING` (2.5 dB).
 const SWING_HOPS: usize = 20;
 const SWING: f32 = 1.78;
+/// The model misses quiet voices, so when keen their loudest hop is raised towards -30 dBFS. More than
+/// 12 dB would make a voice of their breath.
+const VOICE_POWER: f32 = 1.1e6;
+const MAX_GAIN: f32 = 4.0;
+/// The loudest hop is forgotten at half a decibel a second.
+const LOUDEST_KEPT: f32 = 0.998;
 
 /// A neural model, checked against the level. The model alone takes buzz, tones and loud hiss for
 /// speech, and goes on hearing voice for a while after it stops.
@@ -26,11 +32,18 @@ pub(super) struct Voicing {
     model: Detector,
     /// The power of the latest hops, newest first.
     powers: [f32; NOISE_HOPS],
+    loudest: f32,
+    pub is_keen: bool,
 }
 
 impl Voicing {
     pub(super) fn new() -> Self {
-        Self { model: Detector::default(), powers: [f32::INFINITY; _] }
+        Self {
+            model: Detector::default(),
+            powers: [f32::INFINITY; _],
+            loudest: 0.0,
+            is_keen: false,
+        }
     }
 
     pub(super) fn is_voice(&mut self, hop: &[i16; HOP]) -> bool {
@@ -43,7 +56,11 @@ impl Voicing {
             return false;
         }
         let (noise, _) = range(&self.powers);
-        self.model.predict_i16(hop) >= VOICE_SCORE
+        self.loudest = power.max(self.loudest * LOUDEST_KEPT);
+        let gain = (VOICE_POWER / self.loudest)
+            .sqrt()
+            .clamp(1.0, if self.is_keen { MAX_GAIN } else { 1.0 });
+        self.model.predict_i16(&hop.map(|sample| (f32::from(sample) * gain) as i16)) >= VOICE_SCORE
             && power >= AUDIBLE.max(noise * OVER_NOISE)
             && strongest >= weakest * SWING
     }

@@ -24,6 +24,10 @@ pub struct UtteranceSpan {
     pub start_ms: f64,
     /// Its last voiced moment, once it is over.
     pub end_ms: Option<f64>,
+    /// How much of it so far is the caller's own voice, and not echo.
+    pub voice_ms: f64,
+    /// The length that would make it an interruption now, if length counts for it.
+    pub limit_ms: Option<f64>,
 }
 
 impl Engine {
@@ -42,6 +46,8 @@ impl Engine {
             utterance: utterance.id,
             start_ms: utterance.onset,
             end_ms: utterance.end().map(|end| end.last_voiced),
+            voice_ms: utterance.length(self.out.now),
+            limit_ms: self.judge().limit(utterance),
         })
     }
 

@@ -3,6 +3,7 @@
 
 mod agent;
 mod decide;
+mod ears;
 mod echo;
 mod inspect;
 mod listen;
@@ -20,6 +21,7 @@ pub(crate) use self::turn::{ENDPOINT_MS, OpenTurn};
 use crate::action::Outbox;
 use crate::caller::Caller;
 use crate::classifier::Lexicons;
+use crate::ears::{Ears, Sound};
 use crate::echo::Detector;
 use crate::hearing::Hearing;
 use crate::limits::check_time;
@@ -64,6 +66,7 @@ pub struct Engine {
     /// Made by the first frame of the agent's audio.
     echo_detector: Option<Box<Detector>>,
     channel: Channel,
+    ears: Option<Box<Ears>>,
     /// When the host's open end-of-turn decision began.
     turn_pending_since: Option<f64>,
 
@@ -88,7 +91,7 @@ impl Engine {
         }
         let mut lexicons = Lexicons::default();
         lexicons.configure(&settings);
-        Ok(Self {
+        let mut engine = Self {
             lexicons,
             speech: None,
             latest_speech: None,
@@ -107,6 +110,7 @@ impl Engine {
             vad_owes_voice: false,
             echo_detector: None,
             channel: Channel::default(),
+            ears: None,
             turn_pending_since: None,
             overlaps: match settings.classifier {
                 Classifier::External => Overlaps::with_external_classifier(),
@@ -117,7 +121,9 @@ impl Engine {
             closed: false,
             out: Outbox::for_engine(),
             settings,
-        })
+        };
+        engine.configure_ears();
+        Ok(engine)
     }
 
     /// Fires the deadlines due by `t`, takes the event, and returns what follows from both.
@@ -129,7 +135,7 @@ impl Engine {
     }
 
     /// As [`handle`](Self::handle), and shows `observe` each event as the engine takes it, with the
-    /// time that counted. The findings of the built-in VAD and of the echo detector are among them, and
+    /// time that counted. The findings of the VAD, the echo detector and the ears are among them, and
     /// the agent's audio is not. Giving these events to an engine with `vad: host` repeats the call.
     pub fn handle_observed(
         &mut self,
@@ -154,6 +160,7 @@ impl Engine {
                 self.listen(t, &frame, &mut observe);
                 self.take(t, event, &mut observe);
                 self.listen_for_echo(t, &frame, &mut observe);
+                self.listen_with_ears(&frame, &mut observe);
             }
             _ => self.take(t, event, &mut observe),
         }
@@ -230,6 +237,9 @@ impl Engine {
                 self.transcript(&transcript);
             }
             Event::Echo { only, ago_ms } => self.echo(only, ago_ms),
+            Event::Sound { words, no_speech, ago_ms } => {
+                self.sound(Sound { words, no_speech }, ago_ms)
+            }
             Event::Keypad { .. } => self.keypad(),
             Event::ExpectAnswer { speech } => self.expect_answer(speech),
             Event::TurnPending => self.turn_pending_since = Some(self.out.now),
@@ -259,6 +269,7 @@ impl Engine {
     fn configure(&mut self, settings: &Settings) {
         self.settings.clone_from(settings);
         self.lexicons.configure(settings);
+        self.configure_ears();
         if !settings.echo_detection {
             self.stop_detecting_echo();
         }

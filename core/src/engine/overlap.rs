@@ -66,12 +66,19 @@ impl Engine {
             Judgement::Harmless { reason, .. } => reason,
         };
         overlap.has_waited(self.out.now, judge.awaits_final(utterance)).then(|| {
-            if utterance.text.has_words() || overlap.is_detected() {
+            let is_heard_as_nothing =
+                matches!(reason, Reason::SoundOfBackchannel | Reason::SoundOfNoise);
+            if utterance.text.has_words() || overlap.is_detected() || is_heard_as_nothing {
                 (VerdictKind::Backchannel, reason)
             } else if overlap.is_answered() {
                 (VerdictKind::Backchannel, Reason::Classifier)
+            } else if let Some(foreign) = utterance.foreign() {
+                (VerdictKind::Inconclusive, foreign)
+            } else if !self.settings.has_stt && self.settings.classifier == Classifier::Builtin {
+                // Length is all that there will ever be to go by.
+                (VerdictKind::Backchannel, Reason::NoEvidence)
             } else {
-                (VerdictKind::Inconclusive, utterance.foreign().unwrap_or(Reason::NoEvidence))
+                (VerdictKind::Inconclusive, Reason::NoEvidence)
             }
         })
     }

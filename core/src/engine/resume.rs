@@ -3,6 +3,7 @@
 use super::Engine;
 use super::stop::TURN_MS;
 use crate::Reason;
+use crate::ears::SoundKind;
 use crate::pause::Pause;
 use crate::stt::Patience;
 use crate::utterance::Utterance;
@@ -69,7 +70,8 @@ impl Engine {
         utterance.end().filter(|_| is_awaited).map(|end| self.stt.final_overdue_at(end))
     }
 
-    /// Whether there is no STT, and the caller has talked enough in this pause to have taken the turn.
+    /// Whether there is no STT, and the caller has taken the turn in this pause, by talking for
+    /// long enough or by sounding like words.
     pub fn pause_is_turn(&self) -> bool {
         let Some(pause) = self.current_pause().filter(|_| !self.settings.has_stt) else {
             return false;
@@ -77,7 +79,7 @@ impl Engine {
         let talk = || self.causes(pause).filter(|cause| cause.interrupting && !cause.declined);
         let talk_ms = talk().map(|cause| cause.length(self.out.now)).sum::<f64>()
             + talk().next().map_or(0.0, |first| first.scraps_ms);
-        talk_ms >= TURN_MS
+        talk_ms >= TURN_MS || talk().any(|cause| cause.sound == Some(SoundKind::Words))
     }
 
     /// Nothing more will be learned. The agent plays on, unless length is all that there is to go by.

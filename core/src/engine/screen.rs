@@ -2,6 +2,7 @@
 
 use super::Engine;
 use crate::classifier::{Evidence, Lexicon, Reading};
+use crate::ears::{LONGEST_LOOK_MS, SoundKind};
 use crate::judge::ACKNOWLEDGING_LIMIT_MS;
 use crate::transcripts::words::{normalize, parts, spelled_out, spoken_ms};
 use crate::transcripts::{Played, is_long_enough};
@@ -114,7 +115,7 @@ impl Screen<'_> {
             Finding::Words(reading)
         } else if is_final && self.goes_on_dictating(reading) {
             Finding::WordsToKeep(Reading { evidence: Evidence::Content, ..reading })
-        } else if (is_stock_phrase && stt.has_interims(settings) != Some(true))
+        } else if (is_stock_phrase && (self.is_noise() || stt.has_interims(settings) != Some(true)))
             || self.seems_invented()
         {
             Finding::Words(reading.doubted(Reason::Invention, Evidence::Sounds))
@@ -211,7 +212,11 @@ impl Screen<'_> {
             && self.overfills_click(OTHER_TEXT_SLACK_MS + OVERFULL_FACTOR * unheard_ms.max(0.0))
     }
 
-    /// Whether the sound was a lone click, and the text far more than it could hold.
+    fn is_noise(&self) -> bool {
+        self.owner.is_some_and(|owner| owner.sound == Some(SoundKind::NoSpeech))
+    }
+
+    /// Whether the sound was a lone click or cough, and the text far more than it could hold.
     fn overfills_click(&self, slack_ms: f64) -> bool {
         let Some(click) = self.owner.filter(|owner| !owner.is_missed() && !owner.is_going()) else {
             return false;
@@ -224,7 +229,7 @@ impl Screen<'_> {
             other.id != click.id && other.last_voiced(self.now) > click.onset - reach_ms
         };
         let length = click.length(self.now);
-        length <= CLICK_MS
+        (length <= CLICK_MS || (length <= LONGEST_LOOK_MS && self.is_noise()))
             && click.text.is_blank()
             && !self.engine.caller.all().iter().any(is_near)
             && self.spoken_ms() > OVERFULL_FACTOR * length + slack_ms

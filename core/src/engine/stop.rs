@@ -2,6 +2,7 @@
 
 use super::Engine;
 use super::screen::ECHO_END_LAG_MS;
+use crate::ears::SoundKind;
 use crate::judge::Judgement;
 use crate::stt::Patience;
 use crate::utterance::Utterance;
@@ -111,7 +112,8 @@ impl Engine {
             utterance.context.patience != Patience::Full
                 || (is_first_wait && self.stt.has_interims(&self.settings).is_none())
         } else {
-            utterance.scraps_ms + utterance.length(now) >= TURN_MS && !utterance.declined
+            let is_long = utterance.scraps_ms + utterance.length(now) >= TURN_MS;
+            (is_long || utterance.sound == Some(SoundKind::Words)) && !utterance.declined
         };
         let has_grounds = utterance.text.has_words()
             || (may_be_talk && is_over_speech && !utterance.context.in_warmup);

@@ -12,6 +12,10 @@ const LEAD_IN_MS: f64 = 1000.0;
 
 impl Engine {
     pub(super) fn transcript(&mut self, transcript: &Transcript) {
+        if let Some(turn) = self.turn_written_by_model(transcript) {
+            let release = ActionKind::Release { transcript: transcript.id };
+            return self.out.push_about(Some(turn), release, Reason::TurnCommit);
+        }
         self.lexicons.warn_if_unlisted(transcript.language, &self.settings);
         let index = self.caller.owner_of(transcript, &self.stt, self.out.now);
         let owner = index.map(|index| &self.caller.all()[index]);
@@ -69,6 +73,14 @@ impl Engine {
             self.held.set_expiry(utterance.id, self.expiry(utterance));
         }
         self.held.drop_expired(&self.hearing, &mut self.out);
+    }
+
+    /// With no STT, a speech-to-speech model may write down a turn that it is already answering.
+    fn turn_written_by_model(&self, transcript: &Transcript) -> Option<u64> {
+        let end_ms =
+            transcript.end_ms.filter(|_| !self.settings.has_stt && self.held.is_empty())?;
+        let spoken = self.caller.all().iter().rfind(|u| !u.is_missed() && u.onset < end_ms)?;
+        spoken.committed.then_some(spoken.id)
     }
 
     fn take_words(

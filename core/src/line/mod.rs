@@ -4,6 +4,7 @@ mod caller_audio;
 
 use self::caller_audio::CallerAudio;
 use crate::audio::Splicer;
+use crate::ears::Ears;
 use crate::limits::{MAX_QUEUED_SPEECHES, MAX_TEXT_BYTES, check_size, check_time};
 use crate::{
     Action, ActionBuffer, ActionKind, Chunk, Encoding, Engine, Error, Event, Frame, Playout,
@@ -168,6 +169,11 @@ impl Line {
     /// The settings in force.
     pub fn settings(&self) -> &Settings {
         self.engine.settings()
+    }
+
+    /// As [`Engine::ears`].
+    pub fn ears(&mut self) -> Option<&mut Ears> {
+        self.engine.ears()
     }
 
     fn hear(&mut self, t: f64, payload: &[u8], io: &mut Io) -> Result<()> {

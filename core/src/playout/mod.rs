@@ -1,10 +1,13 @@
 //! The agent's audio on its way to the wire: queued, faded, ducked and rewound.
 
+mod pace;
 mod script;
 mod track;
 
 use std::collections::VecDeque;
 
+use self::pace::Pace;
+pub use self::pace::{Cue, CueKind};
 use self::track::Track;
 use crate::audio::{Converter, Splicer};
 use crate::limits::{
@@ -65,6 +68,7 @@ pub struct Playout {
     last_sample: i16,
     /// How long it is since any of a speech was played, fade-outs aside.
     silence: usize,
+    pace: Pace,
 }
 
 /// What one call to [`Playout::play`] held.
@@ -115,6 +119,7 @@ impl Playout {
             tail: Vec::new(),
             last_sample: 0,
             silence: usize::MAX,
+            pace: Pace::default(),
         };
         playout.configure(settings)?;
         Ok(playout)
@@ -207,6 +212,7 @@ impl Playout {
         if !self.is_paused {
             self.fade_out();
         }
+        self.note_cut();
         self.tracks.clear();
         self.converter.restart();
         (self.cut, self.converting) = (self.newest, None);

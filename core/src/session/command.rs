@@ -30,6 +30,11 @@ table! {
         "forget" => Forget { transcript: u64 },
         /// The caller's audio so far was a backchannel. Keep it from a model that listens.
         "forget_audio" => ForgetAudio,
+        /// Keep the caller's audio from now on, and give the speech-to-speech model none.
+        "hold_audio" => HoldAudio,
+        /// Give the model the kept audio from `since_ms` on, forget the rest, and let it listen again.
+        /// With `is_turn`, first tell it that the caller has begun to speak.
+        "hand_over" => HandOver { since_ms: f64, is_turn: bool },
         /// Do not accept the turn on offer.
         "refuse_turn" => RefuseTurn,
         /// The caller's earlier sounds were no turn, so the next turn began at `start_ms`.

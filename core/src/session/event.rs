@@ -23,6 +23,9 @@ table! {
         /// The host can open a turn only on text, or while the caller is talking. So with no STT,
         /// the speech is cut where it would have been paused.
         "turns_need_voice" => TurnsNeedVoice,
+        /// Whether a speech-to-speech model gets the caller's audio. If so, the host must carry out
+        /// `hold_audio` and `hand_over`.
+        "model_listens" => ModelListens { listens: bool },
         /// From now on a transcript's `end_ms` counts the audio that the STT has received since
         /// `start_ms`. With none, it is on the host's clock again.
         "stt_clock" => SttClock { start_ms: Option<f64> },

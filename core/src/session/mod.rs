@@ -20,6 +20,7 @@
 
 pub(crate) mod command;
 mod event;
+mod gate;
 mod link;
 mod model;
 mod output;
@@ -30,6 +31,7 @@ mod turns;
 
 pub use self::command::Command;
 pub use self::event::{Input, Link, SessionEvent};
+use self::gate::Gate;
 use self::link::{Connections, External};
 use self::output::Output;
 use self::speeches::{Events, Speeches};
@@ -37,6 +39,7 @@ use self::steering::Steering;
 use self::stt_clock::SttClock;
 use self::turns::Turns;
 use crate::clock::JUMP_BACK_MS;
+use crate::ears::Ears;
 use crate::engine::ENDPOINT_MS;
 use crate::limits::{MAX_EXACT, check_time};
 use crate::{
@@ -74,6 +77,7 @@ pub struct Session {
     speeches: Speeches,
     output: Output,
     turns: Turns,
+    gate: Gate,
     stt_clock: SttClock,
     /// What the host has reported, whether or not the engine was listening.
     caller_is_talking: bool,
@@ -111,6 +115,7 @@ impl Session {
             speeches: Speeches::default(),
             output: Output::new(),
             turns: Turns::new(),
+            gate: Gate::default(),
             stt_clock: SttClock::default(),
             caller_is_talking: false,
             turn_is_pending: false,
@@ -194,6 +199,11 @@ impl Session {
         &self.engine
     }
 
+    /// As [`Engine::ears`].
+    pub fn ears(&mut self) -> Option<&mut Ears> {
+        self.engine.ears()
+    }
+
     /// Whether the session is deciding now.
     pub fn is_steering(&self) -> bool {
         self.steering.is_on()
@@ -212,6 +222,9 @@ impl Session {
             Event::Transcript(mut transcript) if self.is_steering() => {
                 let on_host_clock = |end_ms| self.stt_clock.host_time(end_ms, self.now);
                 transcript.end_ms = transcript.end_ms.and_then(on_host_clock);
+                if self.model_takes_turns_by_sound() {
+                    transcript.end_ms.get_or_insert(self.model_heard_until());
+                }
                 self.turns.hold(transcript.id);
                 return self.send(Event::Transcript(transcript), io);
             }
@@ -247,17 +260,27 @@ impl Session {
             }
             SessionEvent::TurnsNeedVoice => return self.note_turns_need_voice(io),
             SessionEvent::SttClock { start_ms } => self.stt_clock.set_start(start_ms),
-            SessionEvent::TurnOffer => {
-                // With no STT there is no text to drop, so a backchannel's whole turn is refused.
-                let speech = self.speeches.number().filter(|_| !self.settings().has_stt);
-                if speech.is_some_and(|speech| self.turns.was_backchannel_to(speech)) {
-                    io.out.commands.push(Command::RefuseTurn);
-                    io.out.commands.push(Command::ForgetAudio);
-                }
-            }
+            SessionEvent::ModelListens { listens } => return self.note_model_listens(listens, io),
+            SessionEvent::TurnOffer => self.weigh_offer(io),
             _ => return self.hear_link(event, io),
         }
         Ok(())
+    }
+
+    /// With no STT there is no text to drop, so a backchannel's whole turn is refused.
+    fn weigh_offer(&mut self, io: &mut Io) {
+        let speech = self.speeches.number().filter(|_| !self.settings().has_stt);
+        let is_nothing = match self.model_takes_turns_by_sound() {
+            true => self.is_offer_of_nothing(),
+            false => speech.is_some_and(|speech| self.turns.was_backchannel_to(speech)),
+        };
+        if is_nothing {
+            io.out.commands.push(Command::RefuseTurn);
+            io.out.commands.push(Command::ForgetAudio);
+        } else {
+            self.gate.is_turn_taken = self.model_takes_turns_by_sound();
+            self.hand_over(io);
+        }
     }
 
     /// Does what waits for no particular event.
@@ -271,12 +294,19 @@ impl Session {
             self.send_all(events, io)?;
         }
         if self.long_talk_stopped_at().is_some_and(|at| is_over(at, ENDPOINT_MS, self.now)) {
-            self.send(Event::TurnCommit, io)?;
-            io.out.commands.push(Command::EndTurn);
+            self.end_turn(io)?;
         }
+        self.move_gate(io)?;
         self.advance_link(io)?;
         self.output.settle(self.speeches.step(), &mut io.out.commands);
         self.turns.advance(self.now, &mut io.out.commands);
+        Ok(())
+    }
+
+    fn end_turn(&mut self, io: &mut Io) -> Result<()> {
+        self.send(Event::TurnCommit, io)?;
+        self.hand_over(io);
+        io.out.commands.push(Command::EndTurn);
         Ok(())
     }
 

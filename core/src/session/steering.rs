@@ -22,7 +22,7 @@ pub(super) struct Steering {
     first_sound: Option<f64>,
     /// How much of the warm-up had passed when this engine first heard the agent.
     warmed_ms: Option<f64>,
-    turns_need_voice: bool,
+    pub turns_need_voice: bool,
 }
 
 impl Steering {
@@ -88,6 +88,7 @@ impl Session {
         }
         let events = self.speeches.stop_following();
         self.send_all(events, io)?;
+        self.hand_over(io);
         if self.caller_is_talking {
             self.send(Event::UserEnd { ago_ms: 0.0 }, io)?;
         }
@@ -106,6 +107,11 @@ impl Session {
 
     pub(super) fn configure(&mut self, settings: &Settings, io: &mut Io) -> Result<()> {
         self.steering.settings.clone_from(settings);
+        if self.is_steering() { self.apply_settings(io) } else { Ok(()) }
+    }
+
+    pub(super) fn note_model_listens(&mut self, listens: bool, io: &mut Io) -> Result<()> {
+        self.gate.model_listens = listens;
         if self.is_steering() { self.apply_settings(io) } else { Ok(()) }
     }
 
@@ -130,7 +136,8 @@ impl Session {
         let warmed_ms = self.steering.warmed_ms.unwrap_or(0.0);
         settings.echo_warmup_ms = (settings.echo_warmup_ms - warmed_ms).max(0.0);
         // By the end of a pause, such a host could no longer make a turn of the talk that caused it.
-        settings.can_pause &= settings.has_stt || !self.steering.turns_need_voice;
+        settings.can_pause &=
+            settings.has_stt || self.gate.model_listens || !self.steering.turns_need_voice;
         if settings != *in_force {
             self.send(Event::Configure(&settings), io)?;
             self.tell_gateway(Some(GatewayEvent::Configure(&settings)), io)?;

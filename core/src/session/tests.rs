@@ -420,10 +420,12 @@ mod turns {
         host.sound(2000.0, 2300.0);
         host.sound(3000.0, 3400.0);
         let late = Transcript { end_ms: Some(2300.0), ..Transcript::new(1, "Mm-hm.", true) };
-        let commands = host.send(4000.0, Event::Transcript(late));
+        let commands = host.send(4400.0, Event::Transcript(late));
         assert_eq!(commands, [Forget { transcript: 1 }, StartTurn { start_ms: 3000.0 }]);
     }
 }
+
+mod gate;
 
 mod stt_time {
     use super::*;

@@ -84,8 +84,18 @@ impl Turns {
         !self.is_talking && self.held.is_empty()
     }
 
+    /// Whether the caller is quiet, but may yet turn out to have said something.
+    pub fn awaits_text(&self) -> bool {
+        !self.is_talking && !self.held.is_empty()
+    }
+
+    pub fn talking_since(&self) -> Option<f64> {
+        self.is_talking.then_some(self.onset)
+    }
+
     pub fn note_verdict(&mut self, kind: VerdictKind, reason: Reason, speech: Option<u64>) {
-        self.acknowledged = speech.filter(|_| kind == VerdictKind::Backchannel);
+        self.acknowledged =
+            speech.filter(|_| kind == VerdictKind::Backchannel && reason != Reason::NoEvidence);
         if kind == VerdictKind::Backchannel || reason == Reason::NoEvidence {
             self.dismiss();
         }

@@ -112,6 +112,8 @@ settings! {
     echo_guard: bool = false;
     /// Whether to ignore a sound that is only the agent's echo. It takes `agent_audio` or `echo` events.
     echo_detection: bool = true;
+    /// Whether the built-in classifier also goes by what a local audio model makes of a sound.
+    ears: bool = false;
     /// The language of the word lists. A transcript's own tag adds to it.
     language: String = "en".into();
     /// More languages, whose word lists apply beside that of `language`.

@@ -50,6 +50,10 @@ impl HeldText {
         self.held.push(Held { transcript, utterance, is_final, doubt, expires_at, expires_as });
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.held.is_empty()
+    }
+
     pub fn utterance_of(&self, transcript: u64) -> Option<u64> {
         self.held.iter().rfind(|held| held.transcript == transcript).map(|held| held.utterance)
     }

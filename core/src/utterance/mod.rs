@@ -6,6 +6,7 @@ mod text;
 pub(crate) use self::own_sound::OwnSound;
 pub(crate) use self::text::Text;
 use crate::Reason;
+use crate::ears::SoundKind;
 use crate::stt::Patience;
 
 /// How long after a final an utterance still takes transcripts.
@@ -23,6 +24,8 @@ pub(crate) struct Utterance {
     pub scraps_ms: f64,
     /// An external classifier called it an interruption.
     pub detected: bool,
+    /// The audio model's latest verdict.
+    pub sound: Option<SoundKind>,
 
     /// The latest speech that was current while it went on.
     pub during_speech: Option<u64>,
@@ -88,6 +91,7 @@ impl Utterance {
             own: Some(OwnSound::since(onset)),
             scraps_ms: 0.0,
             detected: false,
+            sound: None,
             during_speech: None,
             overlapped_speech: None,
             interrupting: false,
@@ -162,7 +166,7 @@ impl Utterance {
         self.own = own.ended(since);
         if self.own.is_none() {
             self.text.add_unspoken(false, None);
-            (self.scraps_ms, self.detected) = (0.0, false);
+            (self.scraps_ms, self.detected, self.sound) = (0.0, false, None);
         }
         self.own.is_none()
     }
@@ -181,7 +185,7 @@ impl Utterance {
     /// The STT has told what the sound up to `t` was, so that part is no sign of words to come.
     pub fn explain_until(&mut self, t: f64) {
         self.unexplained_from = self.unexplained_from.max(t);
-        self.scraps_ms = 0.0;
+        (self.scraps_ms, self.sound) = (0.0, None);
     }
 
     pub fn set_voiced(&mut self, voiced: bool, now: f64) {

@@ -30,6 +30,8 @@ pub struct Ledger {
     has_yes: bool,
     /// The STT has sent the agent's own words, so later sounds may be taken for echo too.
     has_had_echo: bool,
+    /// The channel was last said to hold only echo.
+    only_echo: bool,
     held: VecDeque<u64>,
     closed: bool,
 }
@@ -178,6 +180,7 @@ impl Ledger {
             }
             Event::TurnCommit | Event::Configure(_) => self.talking = None,
             Event::PushAudio(_) => self.last_audio = Some(t),
+            Event::Echo { only, .. } => self.only_echo = only,
             Event::Transcript(transcript) => {
                 self.held.push_back(transcript.id);
                 self.has_had_echo |= transcript.text == AGENTS_WORDS;
@@ -208,7 +211,7 @@ impl Ledger {
                     self.talking = None;
                 } else if matches!(action.reason, Reason::FalseInterruption | Reason::CallerStopped)
                 {
-                    let may_be_echo = settings.echo_guard && self.has_had_echo;
+                    let may_be_echo = (settings.echo_guard && self.has_had_echo) || self.only_echo;
                     let is_quiet = self
                         .talking
                         .as_ref()

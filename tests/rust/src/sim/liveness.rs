@@ -1,7 +1,7 @@
 //! Invariant 4: real words stop an interruptible agent within a bounded time, which a warm-up
 //! can only put off until it ends.
 
-use bargein::{ActionKind, Actions, Classifier, Event, Settings, Transcript};
+use bargein::{Action, ActionKind, Actions, Classifier, Event, Reason, Settings, Transcript};
 
 use super::invariants::Ledger;
 use super::props::{REAL_WORDS, STOP_WORD};
@@ -77,12 +77,16 @@ impl Liveness {
     }
 }
 
-/// Whether text that was dropped at once deserved it is for invariant 6 to say.
+/// Whether text that was dropped at once deserved it is for invariant 6 to say. Text of a turn that
+/// is being answered already (T6) asks for no stop.
 fn must_interrupt(said: &Transcript, mut actions: Actions, settings: &Settings) -> bool {
-    let is_own_drop =
-        |kind| matches!(kind, ActionKind::Drop { transcript, .. } if transcript == said.id);
+    let is_excuse = |action: Action| match action.kind {
+        ActionKind::Drop { transcript, .. } => transcript == said.id,
+        ActionKind::Release { .. } => action.reason == Reason::TurnCommit,
+        _ => false,
+    };
     said.is_final
         && (said.text == STOP_WORD || (said.text == REAL_WORDS && !settings.stop_words_only))
         && said.confidence.is_none_or(|confidence| confidence >= settings.min_confidence)
-        && !actions.any(|action| is_own_drop(action.kind))
+        && !actions.any(is_excuse)
 }

@@ -1,0 +1,82 @@
+//! What reaches a speech-to-speech model.
+
+use super::*;
+
+const START: Event = Event::UserStart { ago_ms: 0.0 };
+
+fn speaking_to_model(change: impl FnOnce(&mut Settings)) -> Host {
+    let mut host = Host::speaking(|settings| {
+        settings.has_stt = false;
+        change(settings);
+    });
+    assert_eq!(host.send(0.0, SessionEvent::ModelListens { listens: true }), [HoldAudio]);
+    host
+}
+
+#[test]
+fn a_backchannel_is_refused_and_never_handed_over() {
+    let mut host = speaking_to_model(|_| {});
+    host.sound(2000.0, 2300.0);
+    assert_eq!(host.send(2800.0, SessionEvent::TurnOffer), [RefuseTurn, ForgetAudio]);
+    let commands = host.send(9000.0, Event::SpeechEnd { speech: REPLY });
+    assert_eq!(commands, [HandOver { since_ms: 9000.0, is_turn: false }]);
+}
+
+#[test]
+fn an_interruption_is_handed_over_from_its_start_and_only_once_it_is_a_turn() {
+    let mut host = speaking_to_model(|_| {});
+    host.sound(1000.0, 1300.0);
+    host.send(4000.0, START);
+    assert_eq!(host.send(4500.0, Event::Tick)[..1], [PauseOutput]);
+    host.send(5000.0, Event::UserEnd { ago_ms: 0.0 });
+    host.send(5000.0, Event::TurnPending);
+    let commands = host.send(5500.0, SessionEvent::TurnOffer);
+    assert_eq!(commands[0], HandOver { since_ms: 3700.0, is_turn: true });
+    assert!(matches!(host.send(5500.0, Event::TurnCommit)[0], Cut { speech: REPLY, .. }));
+}
+
+#[test]
+fn an_answer_over_the_last_words_is_handed_over_when_the_speech_ends() {
+    let mut host = speaking_to_model(|_| {});
+    host.sound(4500.0, 4800.0);
+    let commands = host.send(5000.0, Event::SpeechEnd { speech: REPLY });
+    assert_eq!(commands, [HandOver { since_ms: 4200.0, is_turn: true }]);
+    assert_eq!(host.send(5300.0, SessionEvent::TurnOffer), []);
+}
+
+#[test]
+fn a_host_that_needs_voice_for_a_turn_still_pauses_first() {
+    let mut host = speaking_to_model(|_| {});
+    host.send(0.0, SessionEvent::TurnsNeedVoice);
+    host.send(2000.0, START);
+    assert_eq!(host.send(2500.0, Event::Tick)[..1], [PauseOutput]);
+    let commands = host.send(3500.0, Event::Tick);
+    assert_eq!(
+        commands[..2],
+        [Cut { speech: REPLY, by_turn: true }, HandOver { since_ms: 1700.0, is_turn: true }]
+    );
+}
+
+#[test]
+fn a_turn_that_was_taken_in_the_warm_up_is_not_handed_over_again() {
+    let mut host = speaking_to_model(|settings| settings.echo_warmup_ms = 3000.0);
+    host.sound(500.0, 1500.0);
+    assert_eq!(
+        host.send(2000.0, SessionEvent::TurnOffer)[0],
+        HandOver { since_ms: 200.0, is_turn: true }
+    );
+    host.send(2000.0, Event::TurnCommit);
+    host.send(2000.0, SessionEvent::SpeechCut { speech: REPLY });
+    host.send(2100.0, Event::SpeechEnd { speech: REPLY });
+    host.play(2500.0, FILLER, true);
+    host.sound(5000.0, 5300.0);
+    assert_eq!(host.send(5800.0, SessionEvent::TurnOffer), [RefuseTurn, ForgetAudio]);
+}
+
+#[test]
+fn standing_aside_lets_the_model_listen() {
+    let mut host = speaking_to_model(|_| {});
+    host.send(2000.0, START);
+    let commands = host.send(2100.0, SessionEvent::StandAside);
+    assert!(commands.contains(&HandOver { since_ms: 1700.0, is_turn: true }), "{commands:?}");
+}

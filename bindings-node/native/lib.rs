@@ -57,6 +57,12 @@ pub fn capture_logs() {
     logs::capture(LevelFilter::DEBUG);
 }
 
+/// Runs the `bargein` command, and returns its exit status.
+#[napi(catch_unwind)]
+pub fn run_command(arguments: Vec<String>) -> u8 {
+    bargein_cli::run(arguments.into_iter().map(Into::into))
+}
+
 /// The log records of this thread's calls so far, as `[level, message]`.
 #[napi(catch_unwind)]
 pub fn take_logs() -> Vec<(String, String)> {

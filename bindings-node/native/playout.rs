@@ -31,6 +31,7 @@ pub fn call_playout<'env>(
     attempt(|| {
         match method.as_str() {
             "play" => return play(env, player, Value::new("ms", argument).number()?),
+            "pace" => return pace(env, player, Value::new("tMs", argument).number()?),
             "resume" => return Ok(player.apply(Playout::resume)?.into_unknown(env)?),
             "cut" => return to_object(env, player.cut()?),
             "heard" => return to_object(env, player.heard()?),
@@ -66,6 +67,16 @@ fn play<'env>(env: &'env Env, player: &Player, ms: f64) -> Attempt<Unknown<'env>
     object.set("samples", played.samples as f64)?;
     object.set("speech", played.speech.map(|speech| speech as f64))?;
     object.set("finished", played.finished.map(|speech| speech as f64))?;
+    Ok(object.into_unknown(env)?)
+}
+
+fn pace<'env>(env: &'env Env, player: &Player, t: f64) -> Attempt<Unknown<'env>> {
+    let ((cue, audio), mut object) = (player.pace(t, false)?, Object::new(env)?);
+    object.set("cue", cue.kind.name())?;
+    object.set("ms", cue.ms)?;
+    if !audio.is_empty() {
+        object.set("audio", BufferSlice::copy_from(env, audio)?)?;
+    }
     Ok(object.into_unknown(env)?)
 }
 

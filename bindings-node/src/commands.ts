@@ -22,6 +22,13 @@ export type Command =
   | { type: 'forget'; transcript: number }
   /** The caller's audio so far was a backchannel. Keep it from a model that listens. */
   | { type: 'forget_audio' }
+  /** Keep the caller's audio from now on, and give the speech-to-speech model none. */
+  | { type: 'hold_audio' }
+  /**
+   * Give the model the kept audio from `sinceMs` on, forget the rest, and let it listen again. With
+   * `isTurn`, first tell it that the caller has begun to speak.
+   */
+  | { type: 'hand_over'; sinceMs: number; isTurn: boolean }
   /** Do not accept the turn on offer. */
   | { type: 'refuse_turn' }
   /** The caller's earlier sounds were no turn, so the next turn began at `startMs`. */

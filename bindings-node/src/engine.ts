@@ -168,6 +168,11 @@ export abstract class EngineEvents<R> extends StreamEvents<R> {
     return this.send(tMs, 'echo', fields);
   }
 
+  /** What an audio model of the host's own makes of the caller's sound. It needs `ears`. */
+  sound(tMs: number, fields: { words: number; noSpeech: number; agoMs?: number }): R[] {
+    return this.send(tMs, 'sound', fields);
+  }
+
   /** The VAD's raw state inside an utterance. Optional. */
   voice(tMs: number, fields: { voiced: boolean }): R[] {
     return this.send(tMs, 'voice', fields);

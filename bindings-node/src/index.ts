@@ -5,6 +5,7 @@ export { Line, type LineFrame, type LineOptions } from './line.js';
 export type { LogCallback, LogRecord } from './log.js';
 export type { Encoding, Samples } from './native.js';
 export {
+  type Cue,
   type Heard,
   Playout,
   type PlayoutFrame,

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Action } from './actions.js';
 import type { Command } from './commands.js';
 import type { GatewayAction } from './gateway-actions.js';
@@ -15,6 +17,7 @@ export type PlayoutHandle = { readonly kind: 'playout' };
 /** The functions of `native/`, which check every argument. */
 interface Native {
   captureLogs(): void;
+  runCommand(args: string[]): number;
   takeBuffersFrom(takeBuffer: (size: number) => Buffer): void;
   takeLogs(): [level: 'error' | 'warn' | 'info' | 'debug', message: string][];
   createEngine(settings: Settings, recording: object): CallHandle<Action>;
@@ -46,6 +49,12 @@ interface Native {
   gatewayDeadline(link: LinkHandle): number | null;
 }
 
-export const native: Native = require('./bargein.node');
+// A build from source has the library beside this file. A release has a package for each platform.
+const { platform, arch } = process;
+const abi = platform === 'linux' ? '-gnu' : platform === 'win32' ? '-msvc' : '';
+const built = join(__dirname, 'bargein.node');
+export const native: Native = require(
+  existsSync(built) ? built : `bargein-${platform}-${arch}${abi}`,
+);
 native.captureLogs();
 native.takeBuffersFrom(takeBuffer);

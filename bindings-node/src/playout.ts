@@ -42,6 +42,11 @@ export interface PlayoutFrame {
   finished: number | null;
 }
 
+/** One step of `pace`. The reference says what `ms` is for each. */
+export type Cue =
+  | { cue: 'play'; ms: number; audio: Buffer }
+  | { cue: 'finish' | 'cut' | 'hold' | 'release' | 'wait' | 'idle'; ms: number };
+
 /** How much of a speech has reached the caller's ear. */
 export interface Heard {
   speech: number;
@@ -106,6 +111,11 @@ export class Playout {
   /** The audio to send now. It is always `ms` long, silence included. */
   play(ms = 20): PlayoutFrame {
     return this.#call('play', ms);
+  }
+
+  /** In place of `play`, for a transport that takes audio ahead of time: what to do at `tMs`. */
+  pace(tMs: number): Cue {
+    return this.#call('pace', tMs);
   }
 
   /** Changes these settings and keeps the rest. */

@@ -58,6 +58,14 @@ export class Session extends EngineEvents<Reply> {
   }
 
   /**
+   * Whether a speech-to-speech model gets the caller's audio. If so, the host must carry out
+   * `hold_audio` and `hand_over`.
+   */
+  modelListens(tMs: number, fields: { listens: boolean }): Reply[] {
+    return this.send(tMs, 'model_listens', fields);
+  }
+
+  /**
    * From now on a transcript's `endMs` counts the audio that the STT has received since `startMs`.
    * With none, it is on the host's clock again.
    */

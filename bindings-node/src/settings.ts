@@ -20,6 +20,7 @@ export interface Settings {
   echoWarmupMs?: number;
   echoGuard?: boolean;
   echoDetection?: boolean;
+  ears?: boolean;
   language?: string;
   languages?: readonly string[];
   acknowledgements?: readonly string[] | null;

@@ -14,6 +14,8 @@ mod settings;
 
 #[pyo3::pymodule]
 mod _native {
+    use std::ffi::OsString;
+
     use bargein_host::flush_logs;
     use pyo3::prelude::*;
     use pyo3::types::PyCFunction;
@@ -27,6 +29,11 @@ mod _native {
     use crate::line::LineBase;
     #[pymodule_export]
     use crate::playout::{Heard, Playout, Progress};
+
+    #[pyfunction]
+    fn run_command(py: Python, arguments: Vec<OsString>) -> u8 {
+        py.detach(|| bargein_host::guard(|| Ok(bargein_cli::run(arguments))).unwrap_or(1))
+    }
 
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {

@@ -121,6 +121,17 @@ impl Playout {
         Ok((frame, Progress { samples, speech, finished }))
     }
 
+    #[pyo3(signature = (t_ms, fills_pauses = false))]
+    fn pace<'py>(
+        &self,
+        py: Python<'py>,
+        t_ms: Ms,
+        fills_pauses: bool,
+    ) -> PyResult<(&'static str, f64, Bound<'py, PyBytes>)> {
+        let (cue, audio) = conclude(py, self.0.pace(t_ms.0, fills_pauses))?;
+        Ok((cue.kind.name(), cue.ms, PyBytes::new(py, &audio)))
+    }
+
     #[pyo3(signature = (**settings))]
     fn configure(&self, py: Python, settings: Option<Keywords>) -> PyResult<()> {
         conclude(py, self.0.configure(settings::changes(py, settings)?))

@@ -13,7 +13,7 @@ import rig
 PLAYED = [(runner, name) for runner in rig.RUNNERS for name in rig.calls_for(runner)]
 RECORDED = [(runner, name) for runner, name in PLAYED if rig.CALLS[name]["expect"].get("logs", 1)]
 USUAL = {"errors": [], "active": True, "logs": 1}
-STATE_LAG = 0.3
+STATE_LAG, PAUSE_LAG = 0.3, 0.15  # the sink plays out its lead after each pause
 
 
 @pytest.mark.parametrize(("runner", "name"), PLAYED)
@@ -22,12 +22,13 @@ def test_call(runs, runner, name):
     assert call.crashes == []
     observed, expected = call.observed(), USUAL | rig.CALLS[name]["expect"]
     for fact, wanted in expected.items():
-        if fact.endswith("_at") or fact in ("model_calls", "frames_kept"):  # a range
+        if fact.endswith("_at") or fact in ("model_calls", "frames_kept", "model_heard"):  # a range
             low, high = wanted
             expected[fact] = pytest.approx((low + high) / 2, abs=(high - low) / 2)
     assert {fact: observed[fact] for fact in expected} == expected
     assert not call.of("hang_up")[0]["paused"]
-    assert call.seconds_in_wrong_state() < STATE_LAG
+    pauses = sum(heard.endswith("paused") for heard in call.heard())
+    assert call.seconds_in_wrong_state() < STATE_LAG + pauses * PAUSE_LAG
 
 
 @pytest.mark.parametrize(("runner", "name"), RECORDED)

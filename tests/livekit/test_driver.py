@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from bargein.livekit._driver import Driver
+from bargein._aio.driver import Driver
 
 
 async def test_rounding_never_makes_a_tick_early(monkeypatch):

@@ -93,6 +93,8 @@ class Timeline:
             "fallbacks": [a["active"] for a in self.actions if a["type"] == "fallback"],
             "dropped": [a["reason"] for a in self.actions if a["type"] == "drop"],
             "realtime": self.all("realtime", "did"),
+            "model_heard": sum(self.all("model_heard", "seconds")),
+            "truncated_at": next(iter(self.all("truncate", "seconds")), None),
             "model_calls": len(self.of("model")),
             "llm_requests": len(self.of("llm")),
             "frames_kept": sum(self.all("audio_kept", "frames")),

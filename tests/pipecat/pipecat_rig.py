@@ -180,6 +180,18 @@ class Bot:
     def played_everything_once(self):
         return self.voice == list(self.tts.spoken) != []
 
+    @property
+    def reached(self):
+        """How many of the TTS's samples were played with none skipped. Fades and repeats are passed over."""
+        spoken, played, reached = list(self.tts.spoken), self.voice, 0
+        for sample in played:
+            reached += reached < len(spoken) and sample == spoken[reached]
+        return reached
+
+    @property
+    def played_everything(self):
+        return self.reached == len(self.tts.spoken) > 0
+
     def was_audible(self, start, end):
         return any(start <= at <= end for at in self.heard)
 

@@ -35,7 +35,7 @@ async def test_a_backchannel_is_ignored(timed_words):
 # The long one outlasts the three seconds after which a starved transport drops what it buffers.
 @pytest.mark.parametrize(("start", "secs"), [(2, 1), (2.02, 4)])
 @in_virtual_time
-async def test_a_cough_pauses_the_bot_and_no_audio_is_lost_or_repeated(start, secs):
+async def test_a_cough_pauses_the_bot_and_no_audio_is_lost(start, secs):
     async with Bot(LONG) as bot:
         await bot.greet(until=start)
         await bot.caller.make_noise(secs)
@@ -45,7 +45,8 @@ async def test_a_cough_pauses_the_bot_and_no_audio_is_lost_or_repeated(start, se
     assert resume.reason == "false_interruption"
     assert not bot.was_audible(pause.t / 1000 + 0.2, resume.t / 1000)
     assert bot.was_audible(resume.t / 1000, resume.t / 1000 + 0.2)
-    assert bot.played_everything_once
+    assert bot.played_everything
+    assert 0.02 < (len(bot.voice) - bot.reached) / bot.tts.sample_rate < 0.65  # said twice
     assert bot.messages == [("assistant", LONG)]
     assert bot.count(BotStoppedSpeakingFrame) == 2  # one each way, at the very end
 
@@ -86,7 +87,7 @@ async def test_the_context_holds_the_words_that_were_heard(after_a_pause):
         await bot.until(8.1)
         await bot.caller.say("stop that right now please")
         await bot.until(12)
-    words_begun = -(-len(bot.voice) // int(WORD_SECS * bot.tts.sample_rate))
+    words_begun = -(-bot.reached // int(WORD_SECS * bot.tts.sample_rate))
     assert 20 < words_begun < 40
     assert bot.said_by("assistant") == [" ".join(LONG.split()[:words_begun])]
 
@@ -226,7 +227,7 @@ async def test_ordered_frames_and_the_end_wait_behind_paused_audio():
         await bot.worker.queue_frame(message)
         await bot.caller.make_noise(1.2)
         assert bot.playback == ["pause"]
-    assert bot.played_everything_once
+    assert bot.played_everything
     last_audio = max(n for n, f in enumerate(bot.passed) if isinstance(f, TTSAudioRawFrame))
     assert last_audio < bot.passed.index(message)
     assert any(isinstance(f, EndFrame) for f in bot.passed[bot.passed.index(message) :])

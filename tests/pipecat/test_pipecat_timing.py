@@ -116,4 +116,4 @@ async def test_with_only_finals_the_bot_resumes_on_a_backchannels_final(delay):
     assert bot.playback == ["pause", "resume"]
     (resume,) = (action for action in bot.actions if action.type == "resume")
     assert resume.t / 1000 == pytest.approx(1.6 + delay, abs=0.1)
-    assert (bot.said_by("user"), bot.played_everything_once) == ([], True)
+    assert (bot.said_by("user"), bot.played_everything) == ([], True)

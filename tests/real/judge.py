@@ -8,6 +8,7 @@ from .outcome import words_of
 
 EXTRA_TALK = 0.25
 EXTRA_WAIT = 0.05  # bargein's pacing can move an answer by a frame or two
+LEAD = 0.12  # the audio that a sink has been given, and plays before the fade
 SHORT_WORD = 0.6
 
 
@@ -24,7 +25,8 @@ def faults(scene, stock, attached):
         *(Fault(text, short_word) for text in _talking_over(scene, stock, attached)),
         *(Fault(text) for text in _wrong_result(scene, attached)),
         *(Fault(text) for text in _rough_sound(scene.expect, attached)),
-        *(Fault(text) for text in _wrong_timing(scene.expect, stock, attached)),
+        *(Fault(text) for text in _wrong_timing(scene.expect, attached)),
+        *_late_answer(scene.expect, stock, attached),
     ]
 
 
@@ -74,6 +76,8 @@ def _wrong_result(scene, outcome):
         yield "cuts the reply off" if outcome.ending == "cut" else "plays the reply in full"
     if expect.turns not in (None, len(outcome.turns)):
         yield f"delivers {len(outcome.turns)} turns, not {expect.turns}"
+    elif expect.most_turns is not None and len(outcome.turns) > expect.most_turns:
+        yield f"delivers {len(outcome.turns)} turns, over the {expect.most_turns} allowed"
     elif missing := [word for word in words_of(expect.words) if word not in outcome.words]:
         yield f'does not deliver "{" ".join(missing)}"'
     elif expect.words and outcome.answered_after is None:
@@ -87,7 +91,7 @@ def _rough_sound(expect, outcome):
         yield f"clicks {outcome.clicks} times"
 
 
-def _wrong_timing(expect, stock, attached):
+def _wrong_timing(expect, attached):
     if attached.pauses < expect.least_pauses:
         yield f"pauses and resumes {attached.pauses} times, not {expect.least_pauses}"
     if expect.most_talk is not None and not attached.talked_over:
@@ -96,10 +100,15 @@ def _wrong_timing(expect, stock, attached):
         yield f"talks on for {attached.talked_over:.2f} s, over the {expect.most_talk} allowed"
     if expect.most_pauses is not None and attached.pauses > expect.most_pauses:
         yield f"pauses and resumes {attached.pauses} times, over the {expect.most_pauses} allowed"
+
+
+def _late_answer(expect, stock, attached):
     if expect.as_prompt_as_stock and None not in (stock.answered_after, attached.answered_after):
         wait = attached.answered_after - stock.answered_after
         if wait > EXTRA_WAIT:
-            yield f"answers {wait:.2f} s later than stock"
+            is_fade = wait <= LEAD and attached.silent_after == attached.answered_after
+            excuse = "the fade of a reply that was still playing" if is_fade else None
+            yield Fault(f"answers {wait:.2f} s later than stock", excuse)
 
 
 def _is_short_and_textless(outcome):

@@ -28,6 +28,7 @@ class Expectation(Strict):
 
     ending: Literal["cut", "full"] | None = None
     turns: int | None = None  # that reach the LLM, besides `ask`
+    most_turns: int | None = None
     words: str = ""  # that those turns hold. They must be answered.
     least_pauses: int = 0
     most_pauses: int | None = None

@@ -1,9 +1,12 @@
 /** One session: taking it over, carrying out the core's commands, and handing it back. */
+
+import { Driver } from '../host/driver.js';
+import { KeptAudio } from '../host/kept.js';
+import { ask } from '../host/model.js';
 import { type Action, type Command, type LogRecord, type Reply, Session } from '../index.js';
-import { Driver } from './driver.js';
 import type { Untyped } from './hooks.js';
-import { ask } from './model.js';
 import { adviceFor, type Options, settingsFor, takeDetector, takesTurns } from './options.js';
+import { pacedOutput } from './output.js';
 import type { Logger } from './release.js';
 import { Reports } from './reports.js';
 import { Socket } from './socket.js';
@@ -13,6 +16,10 @@ export class Call {
   activity: Untyped;
   steering = false;
   pausedOutput: Untyped;
+  paced: Untyped;
+  /** A realtime session, while its audio is kept from it. */
+  deafModel: Untyped;
+  readonly #kept = new KeptAudio();
   readonly logger: Logger;
   readonly listeners = new Set<(action: Action) => void>();
   readonly reports = new Reports((listen) => this.#excused(listen));
@@ -73,9 +80,23 @@ export class Call {
     const hasGateway = this.#detector && settings.classifier === 'external';
     this.#link = model ? 'model' : hasGateway ? 'gateway' : undefined;
     this.driver.send('configure', settings);
+    this.driver.send('modelListens', { listens: Boolean(this.activity.realtimeLLMSession) });
     this.steering = takesTurns(this.activity) && !this.#failed;
     if (this.steering) this.driver.send('takeOver', { link: this.#link });
     else this.driver.send('standAside');
+  });
+
+  /** A speech takes the output as it finds it, so this must come before each. */
+  readonly chainOutput = this.guard(() => {
+    const { output } = this.session;
+    let link = output.audio;
+    while (link && link !== this.paced) link = link.nextInChain;
+    if (link || !this.steering || !output.audioEnabled) return;
+    const { driver, options } = this;
+    this.paced = output.audio?.canPause
+      ? pacedOutput(output.audio, driver, options.settings, this.#excused.bind(this))
+      : undefined;
+    output.audio = this.paced ?? output.audio;
   });
 
   /** Hands the call back for good. */
@@ -91,6 +112,7 @@ export class Call {
     this.guard(() => this.activity.restoreInterruptionByAudioActivity())();
     this.guard(() => this.driver.close())();
     this.guard(() => this.#resumeOutput())();
+    this.guard(() => this.#handOver(0, false))();
     for (const id of this.transcripts.keys()) this.guard(() => this.#deliver(id))();
   };
 
@@ -121,16 +143,23 @@ export class Call {
       this.pausedOutput?.pause();
     } else if (command.type === 'resume_output') {
       this.#resumeOutput();
+    } else if (command.type === 'duck_output') {
+      this.paced?.playout.duck(command.ducked);
     } else if (command.type === 'show_state') {
-      this.#showState(this.speeches.get(command.speech), command.speaking);
+      const [{ speech, speaking }, byMs] = [command, this.paced?.rewoundMs];
+      this.#showState(this.speeches.get(speech), speaking);
+      if (speaking && byMs) driver.send('rewind', { speech, byMs });
     } else if (command.type === 'cut') {
       this.speeches.get(command.speech)?.interrupt(true);
     } else if (command.type === 'deliver') {
       this.#deliver(command.transcript);
     } else if (command.type === 'forget') {
       this.transcripts.delete(command.transcript);
-    } else if (command.type === 'forget_audio') {
-      Promise.resolve(activity.realtimeLLMSession?.clearAudio()).catch(this.fail);
+    } else if (command.type === 'hold_audio' && activity.realtimeLLMSession) {
+      this.deafModel = activity.realtimeLLMSession;
+      this.deafModel.pushAudio = (frame: unknown) => this.#kept.add(driver.now(), frame);
+    } else if (command.type === 'hand_over') {
+      this.#handOver(command.sinceMs, command.isTurn);
     } else if (command.type === 'start_turn' && activity.audioRecognition) {
       activity.audioRecognition.userTurnStart = driver.toWallClock(command.startMs);
     } else if (command.type === 'end_overlap') {
@@ -141,14 +170,12 @@ export class Call {
   /** Tells the framework what its own handling would have told it. */
   #note(action: Action): void {
     const { type, reason } = action;
-    const realtime = this.activity.realtimeLLMSession;
     if (type === 'classify') {
       this.reports.keepWindow(action.request, action.audio);
     } else if (type === 'verdict') {
       this.reports.verdict(action, this.activity, this.driver, this.#link);
-    } else if (realtime && (type === 'pause' || type === 'interrupt')) {
-      if (reason !== 'caller_talking' && reason !== 'turn_commit') realtime.startUserActivity();
-      if (type === 'interrupt') Promise.resolve(realtime.interrupt()).catch(this.fail);
+    } else if (type === 'interrupt') {
+      Promise.resolve(this.activity.realtimeLLMSession?.interrupt()).catch(this.fail);
     } else if (type === 'resume' && ['caller_stopped', 'false_interruption'].includes(reason)) {
       this.activity.userSilenceEvent.set();
       const event = { type: 'agent_false_interruption', resumed: true, createdAt: Date.now() };
@@ -174,6 +201,15 @@ export class Call {
     output?.resume();
   }
 
+  #handOver(sinceMs: number, isTurn: boolean): void {
+    const model = this.deafModel;
+    this.deafModel = undefined;
+    if (!model) return;
+    delete model.pushAudio;
+    if (isTurn) model.startUserActivity();
+    for (const frame of this.#kept.take(sinceMs)) model.pushAudio(frame);
+  }
+
   #deliver(id: number): void {
     const deliver = this.transcripts.get(id);
     this.transcripts.delete(id);
@@ -181,7 +217,7 @@ export class Call {
   }
 
   /** Runs the application's listeners, sync or async, whose faults must not cost it the engine. */
-  #excused(listen: () => unknown): void {
-    (async () => listen())().catch((error) => this.logger.error({ error }, 'a listener failed'));
+  async #excused(work: () => unknown, who = 'a listener'): Promise<void> {
+    await (async () => work())().catch((error) => this.logger.error({ error }, `${who} failed`));
   }
 }

@@ -80,10 +80,15 @@ class Follower {
       return end(ev, ...rest);
     });
     wrap(activity, 'onEndOfTurn', this.#onEndOfTurn.bind(this));
+    after(activity, 'onInputAudioTranscriptionCompleted', ({ transcript: text, isFinal }) => {
+      const isModels = call.steering && !activity.stt && isFinal;
+      if (isModels) call.driver.send('transcript', { id: ++lastNumber, text, isFinal });
+    });
     const mute = (name: string, when: () => boolean) =>
       wrap(activity, name, (stock, ...args) => !when() && stock(...args));
     // With no speech to stop, this one only tells a realtime model that the caller talks.
-    mute('interruptByAudioActivity', () => call.steering && this.#step?.interrupted === false);
+    const hasSpeech = () => this.#step?.interrupted === false || Boolean(call.deafModel);
+    mute('interruptByAudioActivity', () => call.steering && hasSpeech());
     mute('pauseEnabled', () => call.steering);
     mute('reconcilePlayoutPause', () => Boolean(call.pausedOutput));
     // Silence in the warm-up would cost the caller's words.
@@ -136,12 +141,12 @@ class Follower {
 
   /** Whether the framework has a reason but the warm-up to keep audio from the STT or the model. */
   #mustDiscardAudio(): boolean {
-    const [speech, { agent, agentSession, realtimeLLMSession }] = [this.#step, this.activity];
+    const [speech, { agent, agentSession }] = [this.#step, this.activity];
     const isProtected = speech && !(speech.allowInterruptions || speech.interrupted);
     const discards =
       agent.turnHandling?.interruption?.discardAudioIfUninterruptible ??
       agentSession.sessionOptions.turnHandling.interruption.discardAudioIfUninterruptible;
-    return Boolean((isProtected && discards) || realtimeLLMSession);
+    return Boolean(isProtected && discards);
   }
 
   #onStartOfSpeech(ev: Untyped): void {

@@ -1,8 +1,9 @@
 /** Hands a LiveKit agent's interruption handling to the engine: `attach(session)`. */
+
+import type { Model } from '../host/model.js';
 import { type Action, Engine, type Settings } from '../index.js';
 import { Call } from './call.js';
 import { followSession, numberOf } from './events.js';
-import type { Model } from './model.js';
 import { canAttach } from './release.js';
 
 export type { Model };
@@ -17,6 +18,8 @@ export interface AttachOptions extends Omit<Settings, 'classifier'> {
   recordAudio?: boolean;
   /** Whether to throw, and not only log, if `@livekit/agents` lacks a member that is used. */
   strict?: boolean;
+  /** Whether to play the agent's audio, for fades, rewinds and echo detection. It is on by default. */
+  playout?: boolean;
 }
 
 /** The engine's hold on one session, as `attach` returns it. */
@@ -35,7 +38,7 @@ export interface Attachment {
 export function attach(
   // Not LiveKit's class: the ESM and CommonJS declarations of it do not fit each other.
   session: { readonly agentState: string },
-  { classifier, record, recordAudio, strict = false, ...rest }: AttachOptions = {},
+  { classifier, record, recordAudio, strict = false, playout = true, ...rest }: AttachOptions = {},
 ): Attachment {
   if (!session?.agentState) throw new TypeError('attach(session) takes an AgentSession');
   const model = typeof classifier === 'function' ? classifier : undefined;
@@ -44,7 +47,10 @@ export function attach(
   // Refuses a bad setting here, and not once a caller is on the line.
   new Engine(settings).configure(0, settings);
   const call = new Call(session, { settings, model, record, recordAudio });
-  if (canAttach(strict, call.logger)) followSession(session, call);
+  if (canAttach(strict, call.logger)) {
+    followSession(session, call);
+    if (playout) call.session.on('speech_created', call.chainOutput);
+  }
   return {
     get active() {
       return call.steering;
@@ -56,6 +62,7 @@ export function attach(
     configure(changes) {
       new Engine(settings).configure(0, changes);
       Object.assign(settings, given(changes));
+      call.paced?.playout.configure(changes);
       call.refresh();
     },
     expectAnswer(speech) {

@@ -1,7 +1,8 @@
 /** What an agent's options mean for the engine. An *activity* is one agent's time on the call. */
+
+import type { Model } from '../host/model.js';
 import type { Settings } from '../index.js';
 import type { Untyped } from './hooks.js';
-import type { Model } from './model.js';
 
 const detectors = new WeakMap<object, Untyped>();
 
@@ -34,6 +35,8 @@ export function settingsFor(activity: Untyped, hasGateway: boolean): Settings {
   return {
     classifier: hasGateway ? 'external' : local,
     hasStt: stt !== undefined,
+    // Such a model gives no words in time, and length alone would lose a short "no".
+    ears: !stt && 'turnDetection' in (activity.llm?.capabilities ?? {}),
     hasInterims: !stt || Boolean(stt.capabilities.streaming && stt.capabilities.interimResults),
     canPause: Boolean(resumes && typeof timeout === 'number' && output?.canPause),
     falseInterruptionTimeoutMs: timeout ?? 0,
@@ -51,15 +54,15 @@ export function adviceFor(activity: Untyped, settings: Settings, chosen: Setting
   if (activity.turnDetectionMode === 'manual') {
     return 'nothing to do while turns are manual; set turnDetection to "vad" or a model';
   } else if (!takesTurns(activity)) {
-    return 'nothing to do while the realtime model takes the turns; turn its detection off';
+    return 'nothing to do while the realtime model takes the turns; give it turnDetection: null';
   } else if (!activity.allowInterruptions) {
     return 'nothing to do while interruptions are disabled; set the option enabled to true';
   } else if (settings.classifier === 'duration' && !chosen.classifier) {
     return 'little to do in mode "vad", where any sound interrupts; leave the mode unset';
   } else if (!activity.vad) {
     return 'little to do with no VAD, as only words can stop the agent; give the session a vad';
-  } else if (!settings.hasStt && settings.classifier === 'builtin') {
-    return 'little to do with no words to judge; give the session an stt, or pass a classifier';
+  } else if (!settings.hasStt && !settings.ears && settings.classifier === 'builtin') {
+    return 'little to do with no words to judge; give the session an stt, or turn ears on';
   }
 }
 

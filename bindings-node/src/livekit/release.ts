@@ -14,7 +14,8 @@ const NEEDED = {
   agent_activity: `
     _currentSpeech _userTurnCompletedTask activeAgentStateLease audioRecognition
     interruptByAudioActivity interruptionDetector isInterruptionDetectionEnabled onEndOfSpeech
-    onEndOfTurn onFinalTranscript onInterimTranscript onStartOfSpeech onVADInferenceDone
+    onEndOfTurn onFinalTranscript onInputAudioTranscriptionCompleted onInterimTranscript
+    onStartOfSpeech onVADInferenceDone
     pauseEnabled realtimeLLMSession reconcilePlayoutPause resolveInterruptionDetector
     restoreInterruptionByAudioActivity shouldDiscardInputAudio turnDetectionMode updateAgentState
     userSilenceEvent`,

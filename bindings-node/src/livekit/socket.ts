@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { binarySender, type SendBinary } from '../gateway.js';
-import type { Driver } from './driver.js';
+import type { Driver } from '../host/driver.js';
 import type { Untyped } from './hooks.js';
 import { type Logger, pathOf } from './release.js';
 

@@ -120,6 +120,10 @@ class TurnEvents(CommonEvents[R]):
         """Whether the caller's channel holds only the agent's echo, from a host that knows."""
         return self._send("echo", t_ms, only, ago_ms)
 
+    def sound(self, t_ms: float, words: float, no_speech: float, ago_ms: float = 0) -> list[R]:
+        """What an audio model of the host's own makes of the caller's sound. It needs `ears`."""
+        return self._send("sound", t_ms, words, no_speech, ago_ms)
+
     def keypad(self, t_ms: float, key: str) -> list[R]:
         """The caller pressed a key, such as "1" or "#". It interrupts, if the speech allows it."""
         return self._send("keypad", t_ms, key)

@@ -8,11 +8,23 @@ from bargein._settings import Settings
 from bargein.actions import Action
 from bargein.gateway import GatewayAction
 
-__all__ = ["EngineBase", "Gateway", "Heard", "LineBase", "Playout", "Progress", "__version__"]
+__all__ = [
+    "EngineBase",
+    "Gateway",
+    "Heard",
+    "LineBase",
+    "Playout",
+    "Progress",
+    "__version__",
+    "run_command",
+]
 __version__: str
 
 _R = TypeVar("_R")
 _Encoding: TypeAlias = Literal["s16", "f32", "mulaw", "alaw"]
+
+def run_command(arguments: list[str]) -> int:
+    """Runs the `bargein` command, and returns its exit status."""
 
 class _Array(Protocol):
     """A NumPy array, whose own stubs make it a `Buffer` only from Python 3.12."""
@@ -193,6 +205,14 @@ class Playout:
 
     def play(self, ms: float = 20) -> tuple[bytes, Progress]:
         """The audio to send now. It is always `ms` long, silence included."""
+
+    def pace(
+        self, t_ms: float, fills_pauses: bool = False
+    ) -> tuple[Literal["play", "finish", "cut", "hold", "release", "wait", "idle"], float, bytes]:
+        """In place of `play`, for a transport that takes audio ahead of time: what to do now.
+
+        It gives a cue, a place or a time that goes with it, and the audio of a `play`.
+        """
 
     def configure(self, **settings: Unpack[Settings]) -> None:
         """Changes these settings and keeps the rest."""

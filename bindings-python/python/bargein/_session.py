@@ -65,6 +65,13 @@ class Session(EngineEvents[Reply]):
         """
         return self._send("turns_need_voice", t_ms)
 
+    def model_listens(self, t_ms: float, listens: bool) -> list[Reply]:
+        """Whether a speech-to-speech model gets the caller's audio.
+
+        If so, the host must carry out `hold_audio` and `hand_over`.
+        """
+        return self._send("model_listens", t_ms, listens)
+
     def stt_clock(self, t_ms: float, start_ms: float | None = None) -> list[Reply]:
         """From now on `end_ms` counts the audio that the STT has received since `start_ms`.
 

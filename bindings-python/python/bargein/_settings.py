@@ -23,6 +23,7 @@ class Settings(TypedDict, total=False):
     echo_warmup_ms: float
     echo_guard: bool
     echo_detection: bool
+    ears: bool
     language: str
     languages: Collection[str]
     acknowledgements: Collection[str] | None

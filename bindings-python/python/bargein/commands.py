@@ -81,6 +81,25 @@ class ForgetAudio:
 
 
 @dataclass(frozen=True, slots=True)
+class HoldAudio:
+    """Keep the caller's audio from now on, and give the speech-to-speech model none."""
+
+    type: ClassVar[Literal["hold_audio"]] = "hold_audio"
+
+
+@dataclass(frozen=True, slots=True)
+class HandOver:
+    """Give the model the kept audio from `since_ms` on, forget the rest, and let it listen again.
+
+    With `is_turn`, first tell it that the caller has begun to speak.
+    """
+
+    type: ClassVar[Literal["hand_over"]] = "hand_over"
+    since_ms: float
+    is_turn: bool
+
+
+@dataclass(frozen=True, slots=True)
 class RefuseTurn:
     """Do not accept the turn on offer."""
 
@@ -130,6 +149,8 @@ Command = (
     | Deliver
     | Forget
     | ForgetAudio
+    | HoldAudio
+    | HandOver
     | RefuseTurn
     | StartTurn
     | EndTurn

@@ -8,7 +8,11 @@ export class ScriptedRealtime extends lk.llm.RealtimeModel {
   model = 'scripted';
 
   constructor(call) {
-    super({ turnDetection: call.script.realtime === 'takes-turns', audioOutput: true });
+    super({
+      turnDetection: call.script.realtime === 'takes-turns',
+      audioOutput: true,
+      messageTruncation: true,
+    });
     this.call = call;
   }
 
@@ -24,6 +28,7 @@ class ScriptedRealtimeSession extends lk.llm.RealtimeSession {
   tools = new lk.llm.ToolContext([]);
   call = this.realtimeModel.call;
   steps = [...this.call.steps];
+  voiceSeconds = 0;
 
   async generateReply() {
     const step = this.steps.shift() ?? ANSWER;
@@ -42,17 +47,26 @@ class ScriptedRealtimeSession extends lk.llm.RealtimeSession {
 
   async commitAudio() {
     this.call.note('realtime', { did: 'commit' });
+    this.call.note('model_heard', { seconds: this.voiceSeconds });
+    this.voiceSeconds = 0;
   }
 
-  async clearAudio() {
-    this.call.note('realtime', { did: 'clear' });
-    if (this.call.script.realtime === 'cannot-clear') throw new Error('planted');
+  pushAudio({ data, samplesPerChannel, sampleRate }) {
+    if (data.some(Boolean)) this.voiceSeconds += samplesPerChannel / sampleRate;
+  }
+
+  startUserActivity() {
+    this.call.note('realtime', { did: 'activity' });
+    if (this.call.script.realtime === 'throws') throw new Error('planted');
+  }
+
+  async truncate({ audioEndMs }) {
+    this.call.note('truncate', { seconds: audioEndMs / 1000 });
   }
 
   updateOptions() {}
-  pushAudio() {}
+  async clearAudio() {}
   async interrupt() {}
-  async truncate() {}
   async updateInstructions() {}
   async updateChatCtx() {}
   async updateTools() {}

@@ -15,7 +15,7 @@ async def stream_of(*items):
 class ScriptedRealtime(llm.RealtimeModel):
     def __init__(self, call):
         able = llm.RealtimeCapabilities(
-            message_truncation=False,
+            message_truncation=True,
             turn_detection=call.script["realtime"] == "takes-turns",
             user_transcription=False,
             auto_tool_reply_generation=False,
@@ -35,6 +35,7 @@ class ScriptedRealtime(llm.RealtimeModel):
 class ScriptedRealtimeSession(llm.RealtimeSession):
     chat_ctx = llm.ChatContext.empty()
     tools = llm.ToolContext.empty()
+    voice_seconds = 0
 
     def __init__(self, model):
         super().__init__(model)
@@ -52,11 +53,19 @@ class ScriptedRealtimeSession(llm.RealtimeSession):
 
     def commit_audio(self):
         self.call.note("realtime", did="commit")
+        self.call.note("model_heard", seconds=self.voice_seconds)
+        self.voice_seconds = 0
 
-    def clear_audio(self):
-        self.call.note("realtime", did="clear")
-        if self.call.script["realtime"] == "cannot-clear":
+    def push_audio(self, frame):
+        self.voice_seconds += frame.duration * any(frame.data)
+
+    def start_user_activity(self):
+        self.call.note("realtime", did="activity")
+        if self.call.script["realtime"] == "throws":
             raise RuntimeError("planted")
+
+    def truncate(self, *, audio_end_ms, **_):
+        self.call.note("truncate", seconds=audio_end_ms / 1000)
 
     def ignore(self, *args, **kwargs):
         pass
@@ -64,5 +73,5 @@ class ScriptedRealtimeSession(llm.RealtimeSession):
     async def ignore_later(self, *args, **kwargs):
         pass
 
-    update_options = push_audio = push_video = interrupt = truncate = ignore
+    update_options = clear_audio = push_video = interrupt = ignore
     update_instructions = update_chat_ctx = update_tools = aclose = ignore_later

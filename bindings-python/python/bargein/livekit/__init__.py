@@ -11,7 +11,7 @@ from bargein import Action, Engine, Session, Settings
 
 from ._call import Call
 from ._events import follow_session, number_of
-from ._model import Model
+from bargein._aio.model import Model
 from ._release import can_attach
 
 if TYPE_CHECKING:
@@ -41,6 +41,8 @@ class Attachment:
         """Changes engine settings for the rest of the session. A refusal changes nothing."""
         Engine(**self._call.chosen).configure(0, **settings)
         self._call.chosen.update(settings)
+        if self._call.paced:
+            self._call.paced.playout.configure(**settings)
         self._call.refresh()
 
     def expect_answer(self, speech: SpeechHandle) -> None:
@@ -56,6 +58,7 @@ def attach(
     record: str | os.PathLike[str] | None = None,
     record_audio: bool = False,
     strict: bool = False,
+    playout: bool = True,
     **settings: Any,
 ) -> Attachment:
     """Lets the engine decide when `session`'s agents pause, resume and stop.
@@ -68,6 +71,7 @@ def attach(
         record: A folder in which to write the call's log.
         record_audio: Whether to record the caller's audio beside the log.
         strict: Whether to raise, and not only log, if livekit-agents lacks a member that is used.
+        playout: Whether to play the agent's audio, for fades, rewinds and echo detection.
         settings: Engine settings, which win over the agent's own options.
     """
     model = classifier if callable(classifier) else None
@@ -78,4 +82,6 @@ def attach(
     call = Call(session, cast(Settings, settings), model, new_core)
     if can_attach(strict):
         follow_session(session, call)
+        if playout:
+            session.on("speech_created", call.guard(call.chain_output))
     return Attachment(call)

@@ -10,10 +10,12 @@ from livekit import agents
 from bargein import Action, Session, Settings
 from bargein.commands import Command, Reply
 
-from ._driver import Driver
-from ._listeners import Listeners, excused, logger
-from ._model import Model, ModelRunner
+from bargein._aio.driver import Driver
+from bargein._aio.kept import KeptAudio
+from bargein._aio.listeners import Listeners, excused, logger
+from bargein._aio.model import Model, ModelRunner
 from ._options import advice_for, settings_for, take_detector, takes_turns
+from ._output import PacedOutput, chain
 from ._reports import Reports
 from ._socket import Socket
 
@@ -32,6 +34,9 @@ class Call:
         self.speeches: dict[int, Any] = {}
         self.transcripts: dict[int, Callable[[], None]] = {}  # each as the way to deliver it
         self.paused_output: Any = None
+        self.paced: PacedOutput | None = None
+        self.deaf_model: Any = None  # a realtime session, while its audio is kept from it
+        self.kept = KeptAudio[Any]()
         self._detector: Any = None
         self._link: Literal["model", "gateway"] | None = None
         self._socket: Socket | None = None
@@ -64,6 +69,11 @@ class Call:
         if self.activity and not self._failed:
             self.guard(self._follow_options)()
 
+    def chain_output(self, _: object = None) -> None:
+        """A speech takes the output as it finds it, so this must come before each."""
+        if self.steering and self.session.output.audio_enabled:
+            self.paced = chain(self.session.output, self.driver, self.chosen)
+
     def fail(self) -> None:
         """Hands the call back for good, because of the exception that is being handled."""
         if self._failed:
@@ -72,7 +82,7 @@ class Call:
         logger.exception("bargein failed; LiveKit's plain VAD handling takes over this call")
         with contextlib.suppress(Exception):  # whatever broke must not stop the rest
             self.activity.interruption_by_audio_activity_enabled = True
-        for repair in (self._close, self._resume_output, self._deliver_all):
+        for repair in (self._close, self._resume_output, self._deliver_all, self._hand_over):
             with contextlib.suppress(Exception):
                 repair()
 
@@ -85,6 +95,7 @@ class Call:
         has_gateway = self._detector and settings["classifier"] == "external"
         self._link = "model" if self._model else "gateway" if has_gateway else None
         self.driver.send(Session.configure, **settings)
+        self.driver.send(Session.model_listens, self.activity.realtime_llm_session is not None)
         self.steering = takes_turns(self.activity) and not self._failed
         if self.steering:
             self.driver.send(Session.take_over, self._link)
@@ -110,12 +121,16 @@ class Call:
         elif command.type == "ask" and self._model:
             self._model.ask(command, self.driver)
         elif command.type == "pause_output" and self.steering and self.session.output.audio:
-            self.paused_output = self.session.output.audio
+            self.paused_output = self.paced or self.session.output.audio
             self.paused_output.pause()
         elif command.type == "resume_output":
             self._resume_output()
+        elif command.type == "duck_output" and self.paced:
+            self.paced.playout.duck(command.ducked)
         elif command.type == "show_state" and command.speech in self.speeches:
             self._show_state(self.speeches[command.speech], command.speaking)
+            if command.speaking and self.paced and self.paced.rewound_ms:
+                self.driver.send(Session.rewind, command.speech, self.paced.rewound_ms)
         elif command.type == "cut" and command.speech in self.speeches:
             speech = self.speeches[command.speech]
             speech.interrupt(force=True)
@@ -125,8 +140,10 @@ class Call:
             self.transcripts.pop(command.transcript)()
         elif command.type == "forget":
             self.transcripts.pop(command.transcript, None)
-        elif command.type == "forget_audio" and self.activity.realtime_llm_session:
-            self.activity.realtime_llm_session.clear_audio()
+        elif command.type == "hold_audio" and (model := self.activity.realtime_llm_session):
+            self.deaf_model, model.push_audio = model, lambda _: None
+        elif command.type == "hand_over":
+            self._hand_over(command.since_ms, command.is_turn)
         elif command.type == "start_turn" and (recognition := self.activity._audio_recognition):
             recognition._user_turn_start = self.driver.to_wall_clock(command.start_ms)
         elif command.type == "end_overlap":
@@ -134,16 +151,12 @@ class Call:
 
     def _note(self, action: Action) -> None:
         """Tells the framework what its own handling would have told it."""
-        realtime = self.activity.realtime_llm_session
         if action.type == "classify":
             self.reports.windows.append(action)
         elif action.type == "verdict":
             self.reports.verdict(action, self.activity, self.driver, self._link)
-        elif realtime and action.type in ("pause", "interrupt"):
-            if action.reason not in ("caller_talking", "turn_commit"):
-                realtime.start_user_activity()
-            if action.type == "interrupt":
-                realtime.interrupt()
+        elif action.type == "interrupt" and self.activity.realtime_llm_session:
+            self.activity.realtime_llm_session.interrupt()
         elif action.type == "resume" and action.reason in ("caller_stopped", "false_interruption"):
             self.activity._user_silence_event.set()
             if action.reason == "false_interruption":
@@ -166,6 +179,15 @@ class Call:
         output, self.paused_output = self.paused_output, None
         if output is not None:
             output.resume()
+
+    def _hand_over(self, since_ms: float = 0, is_turn: bool = False) -> None:
+        model, self.deaf_model = self.deaf_model, None
+        if model:
+            del model.push_audio
+            if is_turn:
+                model.start_user_activity()
+            for frame in self.kept.take(since_ms):
+                model.push_audio(frame)
 
     def _deliver_all(self) -> None:
         for number in list(self.transcripts):

@@ -66,6 +66,7 @@ class _Follower:
         wrap(activity, "on_vad_inference_done", self._on_vad_tick)
         wrap(activity, "on_end_of_speech", self._on_end_of_speech)
         wrap(activity, "on_end_of_turn", self._on_end_of_turn)
+        after(activity, "_on_input_audio_transcription_completed", self._on_model_text)
         self._mute("_interrupt_by_audio_activity", self._has_speech_to_judge)
         self._mute("_pause_enabled", lambda: call.steering)
         self._mute("_reconcile_playout_pause", lambda: call.paused_output is not None)
@@ -92,7 +93,8 @@ class _Follower:
 
     def _has_speech_to_judge(self) -> bool:
         """With none, the stock method only tells a realtime model that the caller talks."""
-        return self._call.steering and self._step is not None and not self._step.interrupted
+        has_speech = self._step is not None and not self._step.interrupted
+        return self._call.steering and (has_speech or self._call.deaf_model is not None)
 
     def _on_step(self, speech: Any) -> None:
         send, last, self._step = self._call.driver.send, self._step, speech
@@ -119,6 +121,10 @@ class _Follower:
         caller = self._call.session.room_io.linked_participant
         if caller and dtmf.participant and dtmf.participant.identity == caller.identity:
             self._call.driver.send(Session.keypad, dtmf.digit)
+
+    def _on_model_text(self, ev: Any) -> None:
+        if self._call.steering and self._activity.stt is None and ev.is_final:
+            self._call.driver.send(Session.transcript, next(_numbers), ev.transcript, True)
 
     def _on_start_of_speech(self, ev: Any, *_: object, **__: object) -> None:
         # An STT announces an onset late, often after the VAD has seen the end.
@@ -168,14 +174,18 @@ class _Follower:
         if kwargs.get("stt_frame") is not None and self._is_only_warming_up():
             del kwargs["stt_frame"]  # this silence would cost the caller's words
         push(frame, **kwargs)
-        self._call.driver.push_audio(frame)
+        call = self._call
+        if call.deaf_model:
+            call.kept.add(call.driver.now(), kwargs.get("stt_frame") or frame)
+        # The public `data` would cost more than all of the engine's work.
+        call.driver.push_audio(frame._data, frame.sample_rate, frame.num_channels)
 
     def _is_only_warming_up(self) -> bool:
         """Whether the framework has no other reason to keep audio from the STT."""
         call, speech = self._call, self._step
         is_protected = speech and not (speech.allow_interruptions or speech.interrupted)
         discards = is_protected and call.session.options.interruption[_DISCARD]
-        return call.steering and not discards and self._activity.realtime_llm_session is None
+        return call.steering and not discards
 
     def _on_stt_event(self, process: Callable[[Any], None], ev: Any) -> None:
         activity, call = self._activity, self._call

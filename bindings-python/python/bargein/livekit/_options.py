@@ -3,6 +3,8 @@
 import copy
 from typing import Any
 
+from livekit.agents.llm import RealtimeModel
+
 from bargein import Settings
 
 
@@ -41,6 +43,8 @@ def settings_for(activity: Any, has_gateway: bool) -> Settings:
     return {
         "classifier": "external" if has_gateway else "duration" if by_duration else "builtin",
         "has_stt": activity.stt is not None,
+        # Such a model gives no words in time, and length alone would lose a short "no".
+        "ears": activity.stt is None and isinstance(activity.llm, RealtimeModel),
         "has_interims": not able or bool(able.streaming and able.interim_results),
         "can_pause": bool(resumes and output and output.can_pause),
         "false_interruption_timeout_ms": (timeout or 0) * 1000,
@@ -58,13 +62,13 @@ def advice_for(activity: Any, settings: Settings, chosen: Settings) -> str | Non
     if activity._turn_detection == "manual":
         return 'nothing to do while turns are manual; set turn_detection to "vad" or a model'
     if not takes_turns(activity):
-        return "nothing to do while the realtime model takes the turns; turn its detection off"
+        return "nothing to do while the realtime model takes the turns; give it turn_detection=None"
     if not activity.allow_interruptions:
         return "nothing to do while interruptions are disabled; set the option enabled to True"
     if settings["classifier"] == "duration" and "classifier" not in chosen:
         return 'little to do in mode "vad", where any sound interrupts; leave the mode unset'
     if activity.vad is None:
         return "little to do with no VAD, as only words can stop the agent; give the session a vad"
-    if not settings["has_stt"] and settings["classifier"] == "builtin":
-        return "little to do with no words to judge; give the session an stt, or pass a classifier"
+    if not (settings["has_stt"] or settings["ears"]) and settings["classifier"] == "builtin":
+        return "little to do with no words to judge; give the session an stt, or turn ears on"
     return None

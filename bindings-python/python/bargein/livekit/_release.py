@@ -5,7 +5,7 @@ import pkgutil
 
 from livekit import agents
 
-from ._listeners import logger
+from bargein._aio.listeners import logger
 
 _TESTED = ("1.8.", "1.9.")
 _NEEDED = {
@@ -15,7 +15,8 @@ _NEEDED = {
     "agents.voice.SpeechHandle": "_allow_interruptions _cancel",
     "agents.voice.agent_activity.AgentActivity": """
         _audio_recognition _current_speech _interrupt_by_audio_activity
-        _interruption_detection_enabled _interruption_detector _pause_enabled
+        _interruption_detection_enabled _interruption_detector
+        _on_input_audio_transcription_completed _pause_enabled
         _reconcile_playout_pause _resolve_interruption_detection _rt_turn_detection_enabled
         _turn_detection _user_silence_event _user_turn_completed_atask
         interruption_by_audio_activity_enabled on_end_of_speech on_end_of_turn on_final_transcript

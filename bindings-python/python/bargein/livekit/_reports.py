@@ -8,8 +8,8 @@ from livekit import agents
 
 from bargein import Classify, Verdict
 
-from ._driver import Driver
-from ._listeners import excused
+from bargein._aio.driver import Driver
+from bargein._aio.listeners import excused
 
 _MAX_WINDOWS = 8  # more than the default timeout leaves unanswered
 _JUDGES: dict[str | None, Any] = {

@@ -13,8 +13,8 @@ from livekit import agents
 
 from bargein import Session
 
-from ._driver import Driver
-from ._listeners import logger
+from bargein._aio.driver import Driver
+from bargein._aio.listeners import logger
 
 _GOODBYE_SECONDS = 1  # for the last message to reach a peer that may have stopped reading
 

@@ -14,6 +14,7 @@ from pipecat.turns.user_start import BaseUserTurnStartStrategy
 from bargein import Action, Settings
 from bargein.pipecat._advice import Advice
 from bargein.pipecat._call import Call
+from bargein.pipecat._gate import BargeInGate
 from bargein.pipecat._input import BargeInInput
 from bargein.pipecat._output import BargeInOutput
 from bargein.pipecat._speech import BOT
@@ -35,7 +36,7 @@ class BargeIn:
         on_action: A function, sync or async, that is shown each of the engine's actions.
         lead_ms: How much audio the transport gets in advance. A pause is heard that much later.
         settings: The engine's settings. Left out, `has_stt`, `has_interims` and `min_duration_ms`
-            follow the pipeline.
+            follow the pipeline, and `ears` is on if there is a `gate`.
     """
 
     def __init__(
@@ -54,6 +55,7 @@ class BargeIn:
         self._strategy = BargeInStrategy(self._call, advice, self._check_wiring)
         self._input = BargeInInput(self._call, self._strategy, advice)
         self._output = BargeInOutput(self._call, lead_ms, self._strategy)
+        self._gate = BargeInGate(self._call)
 
     def strategy(self) -> BaseUserTurnStartStrategy:
         """The user aggregator's only turn start strategy."""
@@ -66,6 +68,10 @@ class BargeIn:
     def output(self) -> FrameProcessor:
         """Paces and pauses the bot's audio. It goes just after the TTS."""
         return self._output
+
+    def gate(self) -> FrameProcessor:
+        """Only for a speech-to-speech model, which it keeps backchannels from. It goes just before."""
+        return self._gate
 
     def vad(self, analyzer: VADAnalyzer) -> VADAnalyzer:
         """Optional. Use it in the analyzer's place, and a sound ends on time on a noisy line."""

@@ -38,6 +38,7 @@ class Advice:
         self._call = call
         self._has_vad = False
         self._realtime_model: str | None = None
+        self._model_takes_turns = False
         self._turn_taker: str | None = None
         self._is_given = False
 
@@ -49,6 +50,7 @@ class Advice:
                 self._has_vad = True
             case LLMServiceMetadataFrame(is_realtime_service=True):
                 self._realtime_model = frame.service_name
+                self._model_takes_turns = frame.user_turn_strategies is not None
             case ServiceMetadataFrame() if frame.user_turn_strategies:
                 self._turn_taker = frame.service_name
 
@@ -63,10 +65,16 @@ class Advice:
         settings = self._call.session.settings
         starts = (controller.user_turn_strategies.start or []) if controller else []
         rival = next((type(start).__name__ for start in starts if isinstance(start, _Rival)), None)
-        if self._realtime_model:
+        if self._model_takes_turns:
             return (
-                f"{self._realtime_model} is a speech-to-speech model, which hears the caller "
-                "whatever bargein decides. Use an STT, an LLM and a TTS, or remove BargeIn."
+                f"{self._realtime_model} takes the turns itself, whatever bargein decides. Switch "
+                "its turn detection off (turn_detection=False in OpenAI's audio input), and give "
+                "the user aggregator a vad_analyzer."
+            )
+        if self._realtime_model and not self._call.model_listens:
+            return (
+                f"{self._realtime_model} is a speech-to-speech model, and hears every backchannel. "
+                "Put BargeIn.gate() just before it."
             )
         if self._turn_taker:
             return (
@@ -86,7 +94,7 @@ class Advice:
                 "The pipeline has no VAD, so bargein cannot tell when the caller makes a sound. "
                 "Give the user aggregator a vad_analyzer."
             )
-        if not settings["has_stt"] and "has_stt" not in self._call.chosen:
+        if not (settings["has_stt"] or self._call.model_listens or "has_stt" in self._call.chosen):
             return (
                 "The pipeline has no STT, so any long sound stops the bot for good. Put an STT "
                 "before BargeIn.input(), or pass has_stt=False if this is meant."

@@ -4,23 +4,21 @@ from __future__ import annotations
 
 import asyncio
 import inspect
-import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from os import PathLike
 from typing import TYPE_CHECKING, Concatenate, NamedTuple, ParamSpec
 
 from pipecat.frames.frames import Frame, TranscriptionFrame
 
 from bargein import Action, InputError, Session, Settings, commands
+from bargein._aio.listeners import Listeners, logger
 from bargein.commands import Reply
 from bargein.pipecat._evidence import confidence_of, speaker_of
 from bargein.pipecat._transcripts import Transcript, Transcripts
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
-
-logger = logging.getLogger("bargein")
 
 # How long the end of the call waits for `on_action` before cancelling it.
 LISTENER_WAIT_SECS = 2
@@ -54,10 +52,15 @@ class Call:
         self.bot_has_floor = False
         self.bot_words_in_flight = False
         """A speech has ended, and what was heard of it may not have reached the context yet."""
-        self.paused = False
+        self.paused = self.ducked = False
+        self.heard_ms: float | None = None
+        """How much was heard of the step that is being cut."""
+        self.model_listens = self.holds_audio = self.model_awaits_interruption = False
+        self.hand_over: commands.HandOver | None = None
+        """Set until the gate has carried it out."""
         self.interrupted_at: float | None = None
         """Set from a `Cut` until Pipecat's interruption reaches the output."""
-        self.to_aggregator: asyncio.Queue[Frame | Interruption] = asyncio.Queue()
+        self.to_aggregator: asyncio.Queue[Frame | Interruption | commands.EndTurn] = asyncio.Queue()
         self.wake_output = asyncio.Event()
 
         self._stt_is_segmented = False
@@ -66,8 +69,9 @@ class Call:
         self._earlier_end_ms: float | None = None
         self._shown: Settings = {}
         self._transcripts = Transcripts()
-        self._on_action = on_action
-        self._notices: set[asyncio.Task[None]] = set()
+        self._listeners = Listeners()
+        if on_action:
+            self._listeners.add(lambda action: _in_own_task(on_action, action))
         self._loop: asyncio.AbstractEventLoop | None = None
         self._origin = 0.0
         self._timer: asyncio.TimerHandle | None = None
@@ -118,6 +122,12 @@ class Call:
         self._stt_is_segmented = is_segmented
         self._show(has_stt=True, has_interims=False if is_segmented else None)
 
+    def meet_model(self) -> None:
+        """A speech-to-speech model gives no words in time, and length would lose a short "no"."""
+        self.model_listens = True
+        self._show(ears=True)
+        self.send(self.session.model_listens, True)
+
     def user_start(self, start_ms: float) -> None:
         """The VAD has heard `start_ms` of voice, which is when plain Pipecat interrupts."""
         self.caller_is_talking = self._is_voiced = True
@@ -156,6 +166,11 @@ class Call:
         if self.failed:
             self._release_all()
 
+    def model_transcript(self, text: str) -> None:
+        """A speech-to-speech model's own text, which Pipecat delivers by itself."""
+        if not self.session.settings["has_stt"]:
+            self.send(self.session.transcript, self._transcripts.number(), text, True)
+
     @contextmanager
     def guarded(self) -> Iterator[None]:
         try:
@@ -180,8 +195,7 @@ class Call:
 
     async def cleanup(self) -> None:
         self.close()
-        with suppress(asyncio.TimeoutError):
-            await asyncio.wait_for(asyncio.gather(*self._notices), LISTENER_WAIT_SECS)
+        await self._listeners.finish(LISTENER_WAIT_SECS)
 
     def _show(self, **shown: Unpack[Settings]) -> None:
         """Applies what the pipeline shows, unless the user has a say in it."""
@@ -199,19 +213,26 @@ class Call:
                     self.wake_output.set()
                 case commands.Cut():
                     self.interrupted_at, self.bot_words_in_flight = self.now(), True
+                    self.model_awaits_interruption = True
                     is_spoken = self.caller_is_talking or bool(self._transcripts.held)
                     self.to_aggregator.put_nowait(Interruption(starts_turn=is_spoken))
                     self.wake_output.set()
-                case commands.Deliver():
+                case commands.Deliver() if reply.transcript in self._transcripts.held:
                     self._release(reply.transcript)
                 case commands.Forget():
-                    del self._transcripts.held[reply.transcript]
+                    self._transcripts.held.pop(reply.transcript, None)
                 case commands.ForgetAudio():
                     self.audio_was_no_turn = True
-            if self._on_action and isinstance(reply, Action):
-                notice = asyncio.create_task(_notify(self._on_action, reply))
-                self._notices.add(notice)
-                notice.add_done_callback(self._notices.discard)
+                case commands.DuckOutput():
+                    self.ducked = reply.ducked
+                case commands.HoldAudio():
+                    self.holds_audio = True
+                case commands.HandOver():
+                    self.holds_audio, self.hand_over = False, reply
+                case commands.EndTurn() if self.hand_over and self.hand_over.is_turn:
+                    self.to_aggregator.put_nowait(reply)
+            if isinstance(reply, Action):
+                self._listeners.show(reply)
         self._set_timer()
 
     def _release(self, number: int) -> None:
@@ -235,9 +256,6 @@ class Call:
         self.send(self.session.tick)
 
 
-async def _notify(on_action: Callable[[Action], object], action: Action) -> None:
-    try:
-        if inspect.isawaitable(result := on_action(action)):
-            await result
-    except Exception:
-        logger.exception("on_action raised")
+async def _in_own_task(on_action: Callable[[Action], object], action: Action) -> None:
+    if inspect.isawaitable(result := on_action(action)):
+        await result

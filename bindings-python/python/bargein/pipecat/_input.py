@@ -18,6 +18,7 @@ from pipecat.frames.frames import (
 )
 from pipecat.processors.frame_processor import FrameDirection, FrameProcessor
 
+from bargein.commands import EndTurn
 from bargein.pipecat._advice import Advice
 from bargein.pipecat._call import Call, Interruption
 from bargein.pipecat._strategy import BargeInStrategy
@@ -87,6 +88,10 @@ class BargeInInput(FrameProcessor):
             if isinstance(item, Interruption):
                 with self._call.guarded():
                     await self._strategy.interrupt(starts_turn=item.starts_turn)
+                continue
+            if isinstance(item, EndTurn):
+                with self._call.guarded():
+                    await self._strategy.make_turn()
                 continue
             if isinstance(item, Transcript) and self._call.bot_words_in_flight:
                 await self._flush()

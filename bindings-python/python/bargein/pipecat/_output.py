@@ -24,9 +24,10 @@ from pipecat.frames.frames import (
 from pipecat.processors.frame_processor import FrameDirection, FrameProcessor
 
 from bargein.pipecat._call import Call
-from bargein.pipecat._playlist import Playlist, duration_ms, silence_like
+from bargein.pipecat._playlist import Playlist, Word
 from bargein.pipecat._speech import Speech
 from bargein.pipecat._strategy import BargeInStrategy
+from bargein.pipecat._voice import Voice
 
 # How long Pipecat's interruption may take to come round from the user aggregator.
 INTERRUPTION_WAIT_MS = 2000
@@ -44,10 +45,8 @@ class BargeInOutput(FrameProcessor):
         self._speech = Speech(call)
         self._task: asyncio.Task[None] | None = None
         self._is_pacing = True
-        # When the transport will have played all that it was given, and when it last got anything.
-        self._plays_until = 0.0
+        self._voice = Voice(call)
         self._last_push = 0.0
-        self._unfinished_audio: OutputAudioRawFrame | None = None
 
     async def process_frame(self, frame: Frame, direction: FrameDirection) -> None:
         await super().process_frame(frame, direction)
@@ -93,7 +92,7 @@ class BargeInOutput(FrameProcessor):
 
     def _interrupt(self) -> None:
         self._playlist.interrupt()
-        self._plays_until, self._unfinished_audio = self._call.now(), None
+        self._voice.stop()
         self._call.interrupted_at = None
         self._speech.end()
         self._call.wake_output.set()
@@ -121,62 +120,52 @@ class BargeInOutput(FrameProcessor):
 
     def _next_frame(self, now: float) -> Frame | float | None:
         """The frame to push now, or else when to ask again if nothing happens first."""
-        call, speech = self._call, self._speech
+        call, speech, voice = self._call, self._speech, self._voice
         if call.interrupted_at is not None:
+            call.heard_ms = voice.heard_ms
             overdue = call.interrupted_at + INTERRUPTION_WAIT_MS
             return overdue if now < overdue else InterruptionFrame()
+        frame = None if speech.step_is_ending else self._playlist.peek()
+        if isinstance(frame, OutputAudioRawFrame):
+            if self._take_audio(frame):
+                return self._next_frame(now)
+        elif isinstance(frame, FunctionCallCancelFrame):
+            # As a system frame, it would overtake its own call inside the transport.
+            clear_at = self._last_push + 2 * self._lead_ms
+            if not voice.has_audio:
+                return clear_at if now < clear_at else self._take(frame)
+        elif frame and (isinstance(frame, Word) or not voice.has_audio):
+            return self._take(frame)
+
+        if (due := voice.next(now)) is not None:
+            return due
         if speech.step_is_ending:
-            if now < self._plays_until:
-                return self._plays_until
-            self._unfinished_audio = None
+            voice.stop()
             speech.end_step()
             return self._next_frame(now)
+        return (
+            None if frame or call.paused else speech.run_dry(now, self._last_push + self._lead_ms)
+        )
 
-        frame = self._playlist.peek()
-        if isinstance(frame, OutputAudioRawFrame):
-            return self._next_audio(frame, now)
-        if frame is None:
-            if call.paused:
-                return self._next_silence(now)
-            if now < self._plays_until:
-                return self._plays_until
-            return speech.run_dry(now, max(self._plays_until, self._last_push))
-        if isinstance(frame, FunctionCallCancelFrame):
-            # As a system frame, it would overtake its own call inside the transport.
-            clear_at = max(self._plays_until, self._last_push) + self._lead_ms
-            if now < clear_at:
-                return clear_at
-        elif isinstance(frame, TTSStoppedFrame):
-            self._unfinished_audio = None
-        speech.follow(frame)
-        self._playlist.take()
-        return frame
-
-    def _next_audio(self, frame: OutputAudioRawFrame, now: float) -> Frame | float | None:
+    def _take_audio(self, frame: OutputAudioRawFrame) -> bool:
+        """Moves it to the playout, if that has room and the engine does not hold it."""
         call = self._call
+        if not self._voice.takes(frame):
+            return False
         self._speech.prepare(frame)
         if not call.paused and call.interrupted_at is None:
             self._speech.sound()
-        if call.interrupted_at is not None:
-            return self._next_frame(now)
-        if call.paused:
-            return self._next_silence(now)
-        due = self._pace(frame, now)
-        if due is frame:
+        if not call.paused and call.interrupted_at is None:
+            self._voice.say(frame)
             self._playlist.take()
-            self._unfinished_audio = frame
-        return due
+            return True
+        return call.interrupted_at is not None
 
-    def _next_silence(self, now: float) -> Frame | float | None:
-        """A starved transport would decide that the bot is done, and drop the audio it buffers."""
-        audio = self._unfinished_audio
-        return self._pace(silence_like(audio), now) if audio else None
-
-    def _pace(self, frame: OutputAudioRawFrame, now: float) -> Frame | float:
-        room_at = self._plays_until + duration_ms(frame) - self._lead_ms
-        if now < room_at:
-            return room_at
-        self._plays_until = max(self._plays_until, now) + duration_ms(frame)
+    def _take(self, frame: Frame) -> Frame:
+        self._speech.follow(frame)
+        self._playlist.take()
+        if isinstance(frame, TTSStoppedFrame) or self._speech.step_is_ending:
+            self._voice.is_sounding = False
         return frame
 
     async def _sleep(self, until: float | None) -> None:
@@ -191,7 +180,10 @@ class BargeInOutput(FrameProcessor):
     async def _give_up(self) -> None:
         self._call.fail()
         self._is_pacing = False
-        for frame in self._playlist.take_all():
+        rest: list[Frame] = []
+        with self._call.guarded():
+            rest += self._voice.rest()
+        for frame in rest + self._playlist.take_all():
             await self.push_frame(frame)
 
     async def _stop(self) -> None:

@@ -22,7 +22,7 @@ from pipecat.frames.frames import (
 SLICE_MS = 20
 
 # A sentence is announced with the time of the word before it, and keeps its place among them.
-_Word = AggregatedTextFrame | AggregatedTextProgressFrame
+Word = AggregatedTextFrame | AggregatedTextProgressFrame
 # No word that came before one of these may be left behind it.
 _Barrier = (
     TTSStoppedFrame
@@ -62,9 +62,9 @@ class Playlist:
         if isinstance(frame, OutputAudioRawFrame):
             self._anchor_at(clock_ms)
             for piece in _slices(frame):
-                self._added_ms += duration_ms(piece)
+                self._added_ms += _duration_ms(piece)
                 self._frames.append(_Entry(next(self._arrivals), self._added_ms, piece))
-        elif isinstance(frame, _Word) and frame.pts:
+        elif isinstance(frame, Word) and frame.pts:
             began_at, position = self._anchor_at(clock_ms)
             self._last_word_ms = frame.pts / 1e6
             position += max(self._last_word_ms - began_at, 0)
@@ -111,28 +111,22 @@ class Playlist:
         return self._words if word.position_ms < self._taken_ms or is_barred else self._frames
 
 
-def duration_ms(frame: OutputAudioRawFrame) -> float:
+def _duration_ms(frame: OutputAudioRawFrame) -> float:
     return len(frame.audio) * 500 / (frame.sample_rate * frame.num_channels)
-
-
-def silence_like(frame: OutputAudioRawFrame) -> OutputAudioRawFrame:
-    silence = _with_audio(frame, bytes(_slice_bytes(frame)))
-    silence.interruptible = True
-    return silence
 
 
 def _slices(frame: OutputAudioRawFrame) -> list[OutputAudioRawFrame]:
     size, audio = _slice_bytes(frame), frame.audio
     if len(audio) <= size:
         return [frame]
-    return [_with_audio(frame, audio[at : at + size]) for at in range(0, len(audio), size)]
+    return [with_audio(frame, audio[at : at + size]) for at in range(0, len(audio), size)]
 
 
 def _slice_bytes(frame: OutputAudioRawFrame) -> int:
     return frame.sample_rate * SLICE_MS // 1000 * frame.num_channels * 2
 
 
-def _with_audio(frame: OutputAudioRawFrame, audio: bytes) -> OutputAudioRawFrame:
+def with_audio(frame: OutputAudioRawFrame, audio: bytes) -> OutputAudioRawFrame:
     piece = dataclasses.replace(frame, audio=audio)
     piece.interruptible = frame.interruptible
     piece.metadata = frame.metadata

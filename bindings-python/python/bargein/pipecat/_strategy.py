@@ -55,7 +55,11 @@ class BargeInStrategy(BaseUserTurnStartStrategy):  # type: ignore[no-untyped-cal
             self._advice.observe(frame)
             await self._listen(frame)
         is_unopposed = call.caller_is_talking and (call.failed or not call.bot_has_floor)
-        if not self._in_turn and (is_unopposed or isinstance(frame, Transcript)):
+        # A speech-to-speech model writes down a turn that it has already had.
+        is_text = isinstance(frame, Transcript) and (
+            not call.model_listens or call.session.settings["has_stt"]
+        )
+        if not self._in_turn and (is_unopposed or is_text):
             await self.report_user_turn_started(enable_interruptions=call.failed)
 
     async def interrupt(self, *, starts_turn: bool) -> None:
@@ -65,6 +69,13 @@ class BargeInStrategy(BaseUserTurnStartStrategy):  # type: ignore[no-untyped-cal
                 return
         # Pipecat interrupts only as a turn starts.
         await self.broadcast_frame(InterruptionFrame)
+
+    async def make_turn(self) -> None:
+        """For talk that was over before it was known to be a turn."""
+        if not self._in_turn and self._controller:
+            await self.report_user_turn_started(enable_interruptions=False)
+            for stop in self._controller.user_turn_strategies.stop or []:
+                await stop.trigger_user_turn_stopped()
 
     async def handle_user_turn_started(self) -> None:
         self._in_turn = True

@@ -15,8 +15,11 @@ class Transcripts:
         self._ids = itertools.count(1)
         self._last_released: Transcript | None = None
 
+    def number(self) -> int:
+        return next(self._ids)
+
     def hold(self, frame: Transcript) -> int:
-        number = next(self._ids)
+        number = self.number()
         self.held[number] = frame
         return number
 

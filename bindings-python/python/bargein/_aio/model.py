@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from bargein import Session
 from bargein.commands import Ask
 
-from ._driver import Driver
+from bargein._aio.driver import Driver
 
 Model: TypeAlias = Callable[[NDArray[np.int16]], float | Awaitable[float]]
 """From a window of 16 kHz mono samples to the probability that the caller is interrupting."""

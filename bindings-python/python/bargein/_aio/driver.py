@@ -36,6 +36,9 @@ class Driver:
     def from_wall_clock(self, seconds: float) -> float:
         return max(0, (seconds - self.to_wall_clock(0)) * 1000)
 
+    def call_at(self, t_ms: float, callback: Callable[[], None]) -> asyncio.TimerHandle:
+        return self._loop.call_at(self._zero + t_ms / 1000 + _ROUNDING_SECONDS, callback)
+
     def send(
         self,
         event: Callable[Concatenate[Session, float, P], list[Reply]],
@@ -51,11 +54,11 @@ class Driver:
             self._fail()
         return replies
 
-    def push_audio(self, frame: Any) -> None:
+    def push_audio(self, samples: Any, rate: int, channels: int) -> None:
+        """As `send`, with the least work for a frame that leads to nothing."""
         try:
-            # The public `data` would cost more than all of the engine's work.
-            core, samples = self._core, frame._data
-            replies = core.push_audio(self.now(), samples, frame.sample_rate, frame.num_channels)
+            core = self._core
+            replies = core.push_audio(self.now(), samples, rate, channels)
             if replies or core.next_deadline() is not None:
                 self._run(replies)
         except Exception:
@@ -80,8 +83,7 @@ class Driver:
     def _set_timer(self, due: float) -> None:
         if self._timer:
             self._timer.cancel()
-        self._due, when = due, self._zero + due / 1000 + _ROUNDING_SECONDS
-        self._timer = self._loop.call_at(when, self._tick) if due < math.inf else None
+        self._due, self._timer = due, self.call_at(due, self._tick) if due < math.inf else None
 
     def _tick(self) -> None:
         self._due = math.inf

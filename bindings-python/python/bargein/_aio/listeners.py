@@ -12,11 +12,11 @@ logger = logging.getLogger("bargein")
 
 
 @contextlib.contextmanager
-def excused() -> Iterator[None]:
+def excused(who: str = "a listener") -> Iterator[None]:
     try:
         yield
     except Exception:
-        logger.exception("a listener failed")
+        logger.exception("%s failed", who)
 
 
 class Listeners:
@@ -35,6 +35,11 @@ class Listeners:
                     task = asyncio.create_task(_finish(result), name="bargein listener")
                     self._running.add(task)
                     task.add_done_callback(self._running.discard)
+
+    async def finish(self, seconds: float) -> None:
+        """Waits for the async listeners, and cancels those that take longer."""
+        with contextlib.suppress(asyncio.TimeoutError):
+            await asyncio.wait_for(asyncio.gather(*self._running), seconds)
 
 
 async def _finish(result: Awaitable[object]) -> None:

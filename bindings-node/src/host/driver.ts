@@ -1,8 +1,13 @@
 /** Gives the core's `Session` a clock and a timer, and passes its replies on one at a time. */
 import type { Reply, Session } from '../index.js';
-import type { Untyped } from './hooks.js';
 
 type Event = Exclude<keyof Session, `${string}Audio` | 'nextDeadline' | 'settings' | 'logPath'>;
+
+interface Frame {
+  data: Int16Array;
+  sampleRate: number;
+  channels: number;
+}
 
 export class Driver {
   readonly #zero = performance.now();
@@ -33,7 +38,7 @@ export class Driver {
   send<E extends Event>(event: E, fields?: Parameters<Session[E]>[1]): Reply[] {
     let replies: Reply[] = [];
     try {
-      replies = this.core[event](this.now(), fields as Untyped);
+      replies = this.core[event](this.now(), fields as never);
       this.#run(replies);
     } catch (error) {
       this.fail(error);
@@ -41,9 +46,17 @@ export class Driver {
     return replies;
   }
 
-  pushAudio({ data, sampleRate, channels }: Untyped): void {
+  pushAudio({ data, sampleRate, channels }: Frame): void {
     try {
       this.#run(this.core.pushAudio(this.now(), data, sampleRate, channels));
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  agentAudio({ data, sampleRate, channels }: Frame): void {
+    try {
+      this.#run(this.core.agentAudio(this.now(), data, sampleRate, channels));
     } catch (error) {
       this.fail(error);
     }

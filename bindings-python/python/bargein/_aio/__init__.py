@@ -1,0 +1,1 @@
+"""What any host of a `Session` needs on asyncio, whatever its framework."""

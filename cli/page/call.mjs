@@ -14,6 +14,9 @@ export const toneOf = (outcome) => TONES[outcome] ?? 'other';
 
 export const seconds = (ms) => `${(ms / 1000).toFixed(2)} s`;
 
+/** Keeps text's own direction, in a canvas or a tooltip, which have no `bdi` element. */
+export const isolated = (text) => text && `\u2068${text}\u2069`;
+
 /** A transcript's words, and after them its speaker and confidence if the STT gave them. */
 export const quoteOf = ({ text, details }) => `“${text}”${details && ` (${details})`}`;
 
@@ -40,12 +43,20 @@ function levelsOf(chunks, voice) {
   return levels;
 }
 
-export function readCall(lines) {
-  const all = lines.trimEnd().split('\n');
-  const items = Object.groupBy(
+/** The page's data, by kind. A control of the direction of text is spelt out, wherever it is. */
+export function readItems(lines) {
+  const spelt = lines.replace(/[\u202a-\u202e\u2066-\u2069]/g, (control) => {
+    return `⟨U+${control.codePointAt(0).toString(16).toUpperCase()}⟩`;
+  });
+  const all = spelt.trimEnd().split('\n');
+  return Object.groupBy(
     all.map((line) => JSON.parse(line)),
     (item) => item.item,
   );
+}
+
+export function readCall(lines) {
+  const items = readItems(lines);
   const inOrder = (kind) => (items[kind] ?? []).sort((a, b) => a.from - b.from);
   const moments = inOrder('moment').map((moment) => ({ ...moment, to: moment.steps.at(-1).t }));
   const paused = moments.filter((moment) => moment.steps[0].act === 'pause');
@@ -61,6 +72,9 @@ export function readCall(lines) {
     texts: inOrder('text'),
     scores: items.score ?? [],
     marks: items.mark ?? [],
+    looks: items.look ?? [],
+    echoes: inOrder('echo'),
+    originals: items.original ?? [],
     notes: items.note ?? [],
     moments,
     pauses: paused.map((moment) => ({ from: moment.steps[0].t, to: moment.to, moment })),

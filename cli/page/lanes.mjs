@@ -1,12 +1,18 @@
 // The lanes, and the overview under them.
 
-import { clock, LEVEL_MS, quoteOf, seconds, toneOf } from 'page/call.mjs';
+import { clock, isolated, LEVEL_MS, quoteOf, seconds, toneOf } from 'page/call.mjs';
 
 const TICKS_MS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 60, 120, 300, 600, 1800].map((s) => s * 1000);
 const FATES = {
   released: { mark: '✓', colour: 'caller' },
   dropped: { mark: '✕', colour: 'faint' },
   held: { mark: '…', colour: 'faint' },
+};
+
+const ENDINGS = {
+  by_host: 'It was over, or the application stopped it.',
+  paused: 'It was paused.',
+  interrupted: 'It was interrupted.',
 };
 
 export function lanesOf(call) {
@@ -17,10 +23,10 @@ export function lanesOf(call) {
     { name: 'Agent', height: voiceHeight('agent'), draw: drawAgent },
     { name: 'Caller', height: voiceHeight('caller'), draw: drawCaller },
     {
-      name: 'Score',
-      hint: call.scores.length && 'dots at 0.5',
-      height: call.scores.length ? 52 : 26,
-      draw: drawScores,
+      name: call.looks.length ? 'Audio model' : 'Score',
+      hint: call.looks.length ? 'bar: words' : call.scores.length && 'dots at 0.5',
+      height: call.scores.length || call.looks.length ? 52 : 26,
+      draw: call.looks.length ? drawLooks : drawScores,
     },
     {
       name: 'Transcripts',
@@ -100,6 +106,11 @@ function drawAgent(pen, call, top, height) {
 
 function drawCaller(pen, call, top, height) {
   drawVoice(pen, 'caller', call, top, height, () => '');
+  pen.each(call.echoes, ({ from, to }, left, right) => {
+    pen.box('agent', 0.8, left, top + height - 6, right - left, 3);
+    const tip = `Only the agent's echo, for ${seconds(to - from)} from ${clock(from)}`;
+    pen.spot(left, top + height - 12, right - left, 12, { tip });
+  });
 }
 
 function drawVoice(pen, voice, call, top, height, textOf) {
@@ -110,7 +121,8 @@ function drawVoice(pen, voice, call, top, height, textOf) {
     const start = Math.max(left, 0) + 6;
     pen.text('ink', textOf(span), start, top + height / 2, right - start - 4);
     const who = voice === 'agent' ? `Speech ${span.speech}` : 'Caller';
-    const tip = `${who}, ${seconds(span.to - span.from)} from ${clock(span.from)}\n${textOf(span)}`;
+    const heading = `${who}, ${seconds(span.to - span.from)} from ${clock(span.from)}`;
+    const tip = [heading, isolated(textOf(span)), ENDINGS[span.ending]].filter(Boolean).join('\n');
     pen.spot(left, top, right - left, height, { tip });
   });
   if (levels.length) drawWaveform(pen, voice, levels, call[voice], top, height);
@@ -142,9 +154,28 @@ function drawWaveform(pen, colour, levels, spans, top, height) {
   }
 }
 
+function drawLooks(pen, call, top, height) {
+  const [floor, range] = [top + height - 4, height - 9];
+  const width = Math.min(Math.max(pen.x(pen.from + 60), 1), 12);
+  const percent = (share) => `${Math.round(Math.max(share, 0) * 100)}%`;
+  for (const { t, words, no_speech } of call.looks) {
+    if (t < pen.from || t > pen.to) continue;
+    const [left, size] = [pen.x(t) - width, Math.max(words * range, 2)];
+    pen.box('faint', 0.15, left, floor - range, width, range);
+    pen.box('caller', 0.9, left, floor - size, width, size);
+    const shares = `Words ${percent(words)}, backchannel ${percent(1 - words - no_speech)}`;
+    pen.spot(left, top, width, height, { tip: `${shares}, no speech ${percent(no_speech)}` });
+  }
+}
+
 function drawScores(pen, call, top, height) {
   if (!call.scores.length)
-    return drawEmpty(pen, 'no scores: only an external classifier gives them', top, height);
+    return drawEmpty(
+      pen,
+      'no scores: only an external classifier or the audio model gives them',
+      top,
+      height,
+    );
   const [floor, range] = [top + height - 4, height - 9];
   for (let x = 0; x < pen.width; x += 8) pen.box('faint', 0.5, x, floor - range / 2, 3, 1);
   const width = Math.min(Math.max(pen.x(pen.from + 70), 1), 12);
@@ -160,7 +191,7 @@ function drawScores(pen, call, top, height) {
 function drawTexts(pen, call, top, height) {
   if (!call.texts.length) return drawEmpty(pen, 'no transcripts', top, height);
   const tipOf = ({ is_final, from, to, fate, why, ...text }) =>
-    `${is_final ? 'Final' : 'Interim'} ${quoteOf(text)}\n` +
+    `${is_final ? 'Final' : 'Interim'} ${isolated(quoteOf({ ...text, text: text.text.slice(0, 400) }))}\n` +
     `${to > from ? `held for ${seconds(to - from)}, then ` : ''}${fate}: ${why}`;
   const interims = call.texts.filter((text) => !text.is_final);
   pen.each(interims, (text, left, right) => {

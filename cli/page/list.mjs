@@ -11,6 +11,19 @@ export function element(tag, className, ...children) {
   return made;
 }
 
+/** The caller's words. A long run of them is cut to a few lines until its row is picked. */
+export function quotation(text) {
+  return element('bdi', 'quotation', text);
+}
+
+export function showTip(event, text) {
+  const tip = document.getElementById('tip');
+  tip.hidden = !text;
+  tip.textContent = text ?? '';
+  tip.style.left = `${Math.min(event.clientX + 12, innerWidth - tip.offsetWidth - 8)}px`;
+  tip.style.top = `${event.clientY + 16}px`;
+}
+
 export function figureOf({ label, value, note, outcome }) {
   const figure = element('dd', '', element('b', '', value), element('small', '', note));
   const card = element('div', '', element('dt', '', label), figure);
@@ -40,7 +53,20 @@ export function entriesOf(call) {
     if (entry) entry.steps.push({ ...step, quote: quoteOf(text) });
     else others.push({ from, to, title: 'Transcript', caller: quoteOf(text), steps: [step] });
   }
+  if (call.changes.length) others.push(...compared(entries, call.originals));
   return entries.concat(others).sort((a, b) => a.from - b.from);
+}
+
+/** Marks the entries that a rerun decides otherwise, and returns those that only the call had. */
+function compared(entries, originals) {
+  const unmatched = Map.groupBy(originals, ({ onset }) => Math.round(onset));
+  for (const entry of entries) {
+    const original = unmatched.get(Math.round(entry.onset))?.shift();
+    if (original?.result !== entry.result) entry.original = original?.result ?? 'no action';
+  }
+  return [...unmatched.values()].flat().map(({ from, caller, result }) => {
+    return { from, to: from, title: 'No action', caller, steps: [], original: result };
+  });
 }
 
 function byUtterance(entries) {
@@ -53,18 +79,28 @@ function byUtterance(entries) {
   return found;
 }
 
-export function rowOf({ from, title, caller, steps, outcome }) {
+export function rowOf({ from, title, caller, steps, outcome, original }) {
   const inOrder = steps.toSorted((a, b) => a.t - b.t);
-  const cells = inOrder.flatMap(({ t, act, quote, why }) => [
+  const cells = inOrder.flatMap(({ t, act, quote, why, evidence }) => [
     element('span', 'after', act && `+${seconds(t - from)}`),
     element('b', '', act),
-    element('span', '', ...(quote ? [element('bdi', '', quote), ' '] : []), why),
+    element(
+      'span',
+      '',
+      ...(quote ? [quotation(quote), ' '] : []),
+      why,
+      ...(evidence ? [element('small', 'evidence quotation', evidence)] : []),
+    ),
   ]);
+  if (original) {
+    const [mark, was] = [element('mark', '', 'changed'), `In the call itself, ${original}.`];
+    cells.push(element('span', ''), element('span', '', mark), element('span', '', was));
+  }
   const row = element(
     'button',
     '',
     element('span', 'time', clock(from)),
-    element('span', '', element('b', 'title', title), ' ', element('bdi', '', caller)),
+    element('span', '', element('b', 'title', title), ' ', quotation(caller)),
     element('span', 'steps', ...cells),
   );
   if (outcome) row.dataset.tone = toneOf(outcome);

@@ -2,7 +2,7 @@
 
 import { clock, readCall } from 'page/call.mjs';
 import { drawLanes, drawOverview, lanesOf } from 'page/lanes.mjs';
-import { element, entriesOf, figureOf, rowOf } from 'page/list.mjs';
+import { element, entriesOf, figureOf, rowOf, showTip } from 'page/list.mjs';
 import { Pen } from 'page/pen.mjs';
 import { Player } from 'page/player.mjs';
 import { View } from 'page/view.mjs';
@@ -57,7 +57,8 @@ function pick(entry) {
   picked?.row.removeAttribute('aria-current');
   picked = entry;
   entry.row.setAttribute('aria-current', 'true');
-  entry.row.focus({ preventScroll: true });
+  // Whoever has tabbed to Next wants Enter to go on pressing it.
+  if (!document.activeElement.matches('#controls button')) entry.row.focus({ preventScroll: true });
   entry.row.scrollIntoView({ block: 'nearest' });
   view.selected = entry.moment;
   if (view.span > READABLE_SPAN_MS || !view.has(entry.from) || !view.has(entry.to)) {
@@ -67,11 +68,18 @@ function pick(entry) {
   seek(entry.from);
 }
 
+function isPlayingPicked() {
+  const [from, to] = [picked.from - LEAD_IN_MS, picked.to + 2 * LEAD_IN_MS];
+  return player.isPlaying && from <= view.cursor && view.cursor <= to;
+}
+
 /** Picks the next moment after the cursor, or with -1 the one before it. */
 function step(direction) {
   const moments = entries.filter((entry) => entry.moment);
   const index = moments.indexOf(picked);
-  if (index >= 0 && view.cursor === picked.from) pick(moments[index + direction]);
+  // Playing moves the cursor on, but the picked moment is still the one to count from.
+  const isAtPicked = index >= 0 && (view.cursor === picked.from || isPlayingPicked());
+  if (isAtPicked) pick(moments[index + direction]);
   else if (direction > 0) pick(moments.find((entry) => entry.from >= view.cursor));
   else pick(moments.findLast((entry) => entry.from < view.cursor));
 }
@@ -80,6 +88,9 @@ function fill() {
   document.title = `${call.name} · bargein`;
   byId('name').textContent = call.name;
   byId('about').textContent = call.about;
+  byId('changes').append(
+    ...call.changes.map((change) => element('mark', '', `Rerun with ${change}`)),
+  );
   byId('caveat').textContent = call.caveat;
   byId('caveat').hidden = !call.caveat;
   byId('play').hidden = byId('play-key').hidden = !call.sound.length;
@@ -111,7 +122,10 @@ function listenToKeys() {
     { keys: ['End'], run: () => seek(call.length) },
   ];
   for (const { button, run } of commands) {
-    if (button) byId(button).onclick = run;
+    if (!button) continue;
+    byId(button).onclick = run;
+    // A click leaves the focus alone, or Space and Enter would then press that button again.
+    byId(button).onmousedown = (event) => event.preventDefault();
   }
   addEventListener('keydown', (event) => {
     const command = commands.find(({ keys }) => keys.includes(event.key));
@@ -120,14 +134,6 @@ function listenToKeys() {
     event.preventDefault();
     command.run();
   });
-}
-
-function showTip(event, text) {
-  const tip = byId('tip');
-  tip.hidden = !text;
-  tip.textContent = text ?? '';
-  tip.style.left = `${Math.min(event.clientX + 12, innerWidth - tip.offsetWidth - 8)}px`;
-  tip.style.top = `${event.clientY + 16}px`;
 }
 
 function listenToPointer() {
@@ -158,7 +164,9 @@ function listenToPointer() {
     view.zoom(2 ** (-event.deltaY / 300), view.from + (event.offsetX / lanesPen.width) * view.span);
   };
   overview.onpointerdown = overview.onpointermove = (event) => {
-    if (event.buttons) view.centre(overviewPen.timeAt(event.offsetX));
+    if (!event.buttons) return;
+    view.centre(overviewPen.timeAt(event.offsetX));
+    seek(overviewPen.timeAt(event.offsetX));
   };
 }
 

@@ -1,5 +1,7 @@
 // Draws on a canvas whose horizontal axis is time, in the style sheet's colours.
 
+import { isolated } from 'page/call.mjs';
+
 const FONT = '12px system-ui, sans-serif';
 
 export class Pen {
@@ -61,7 +63,7 @@ export class Pen {
       letters.length = Math.max(Math.min(Math.floor(letters.length / over), letters.length - 1), 0);
       shown = `${letters.join('').trimEnd()}…`;
     }
-    this.context.fillText(shown, left, middle);
+    this.context.fillText(isolated(shown), left, middle);
   }
 
   spot(left, top, width, height, spot) {

@@ -9,8 +9,8 @@ use bargein::{Event, Settings};
 use crate::flags::Override;
 use crate::logged_call::{LoggedCall, Player};
 use crate::rerun::{CAVEAT, Rerun};
-use crate::story::{Act, Fate, Item, Moment, Story, Summary};
-use crate::terminal::{Inert, Terminal, clock, count, seconds};
+use crate::story::{Fate, Item, Story, Summary};
+use crate::terminal::{Inert, Terminal, clock, count};
 use crate::timeline::{BOLD, FAINT};
 
 /// A decision waits for its counterpart in the other run until this many later ones have come.
@@ -24,8 +24,9 @@ pub fn list_changes(
     let mut totals = Totals::default();
     for path in logs {
         let mut call = LoggedCall::open(path)?;
+        let changed = call.prepare_rerun(overrides)?;
         let logged = &call.log.header.settings;
-        let (before, after) = (call.story(logged), call.story(&call.settings_with(overrides)?));
+        let (before, after) = (call.story(logged), call.story(&changed));
         let rerun = Rerun::new(logged, overrides, before, after)?;
         let waiting = BTreeMap::new();
         let totals = &mut totals;
@@ -94,7 +95,7 @@ impl Comparison<'_> {
                 let (t, transcript, caller, result) = match item {
                     Item::Moment(moment) => {
                         self.totals.summaries[run].add(&moment);
-                        let result = result_of(&moment);
+                        let result = moment.result();
                         (moment.onset, None, moment.caller, result)
                     }
                     Item::Text(text) if text.is_final => {
@@ -146,14 +147,6 @@ impl Comparison<'_> {
         }
         Ok(())
     }
-}
-
-fn result_of(moment: &Moment) -> String {
-    let acts = moment.steps.iter().map(|step| match step.act {
-        Act::PlayOn => step.act.name().into(),
-        act => format!("{} at +{}", act.name(), seconds(step.t - moment.onset)),
-    });
-    format!("{}: {}", moment.title.to_lowercase(), acts.collect::<Vec<_>>().join(", "))
 }
 
 impl Player for Comparison<'_> {

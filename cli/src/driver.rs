@@ -3,9 +3,14 @@
 use anyhow::Result;
 use bargein::{Action, ActionBuffer, Actions, Engine, Event, Settings};
 
+use crate::ears::Listening;
+
 /// Follows a call: the events that the engine takes, and then the actions that come of them.
 pub trait Listener {
     fn event(&mut self, _t: f64, _event: &Event) {}
+
+    /// In a rerun: whether the call itself had its external classifier at this point.
+    fn compare(&mut self, _original_has_classifier: bool) {}
 
     /// The engine as those events left it, and the actions that are about to come one by one.
     fn preview(&mut self, _engine: &Engine, _actions: Actions) {}
@@ -38,26 +43,30 @@ impl<A: Listener, B: Listener> Listener for (A, B) {
     }
 }
 
-/// For a call that nobody follows.
-impl Listener for () {
-    fn action(&mut self, _: &Action) -> Result<()> {
-        Ok(())
-    }
-}
-
 pub struct Driver<L> {
     engine: Engine,
     buffer: ActionBuffer,
     pub listener: L,
+    /// Without it, the only verdicts on sounds are those among the events.
+    pub ears: Option<Listening>,
 }
 
 impl<L: Listener> Driver<L> {
     pub fn new(settings: Settings, listener: L) -> Result<Self> {
-        Ok(Self { engine: Engine::new(settings)?, buffer: ActionBuffer::default(), listener })
+        Ok(Self {
+            engine: Engine::new(settings)?,
+            buffer: ActionBuffer::default(),
+            listener,
+            ears: None,
+        })
     }
 
     pub fn settings(&self) -> &Settings {
         self.engine.settings()
+    }
+
+    pub fn engine(&self) -> &Engine {
+        &self.engine
     }
 
     pub fn send(&mut self, t: f64, event: Event) -> Result<()> {
@@ -74,8 +83,9 @@ impl<L: Listener> Driver<L> {
     }
 
     fn handle(&mut self, t: f64, event: Event) -> Result<()> {
-        let Self { engine, buffer, listener } = self;
+        let Self { engine, buffer, listener, ears } = self;
         buffer.store(engine.handle_observed(t, event, |t, event| listener.event(t, event))?);
+        ears.as_ref().map_or(Ok(()), |ears| ears.serve(engine.ears()))?;
         tell(listener, engine, buffer)
     }
 }

@@ -36,6 +36,14 @@ impl Override {
     }
 }
 
+/// Whether these ask for the audio model.
+pub fn turn_ears_on(overrides: &[Override]) -> bool {
+    overrides
+        .iter()
+        .rfind(|given| given.name == "ears")
+        .is_some_and(|given| given.value == true.into())
+}
+
 impl FromStr for Override {
     type Err = anyhow::Error;
 
@@ -59,6 +67,21 @@ pub fn overridden(base: &Settings, overrides: &[Override]) -> Result<Settings> {
     Ok(settings)
 }
 
+/// The settings that differ from `base`, in words.
+pub fn describe(settings: &Settings, base: &Settings) -> String {
+    let changes: Vec<_> =
+        settings.changes_from(base).map(|(name, value)| spell(name, value)).collect();
+    if changes.is_empty() { "default settings".into() } else { changes.join(", ") }
+}
+
+pub fn spell(name: &str, value: SettingValue) -> String {
+    match value {
+        SettingValue::List(list) => format!("{name}=({} listed)", list.len()),
+        SettingValue::Text(text) => format!("{name}={text}"),
+        value => format!("{name}={value}"),
+    }
+}
+
 /// The settings that a command starts from, for its help to show.
 pub trait Defaults {
     fn settings() -> Settings;
@@ -72,7 +95,15 @@ pub struct SettingFlags<D> {
 
 impl<D: Defaults> SettingFlags<D> {
     pub fn settings(&self) -> Result<Settings> {
-        overridden(&D::settings(), &self.overrides)
+        self.over(&D::settings())
+    }
+
+    pub fn over(&self, base: &Settings) -> Result<Settings> {
+        overridden(base, &self.overrides)
+    }
+
+    pub fn gives(&self, name: &str) -> bool {
+        self.overrides.iter().any(|given| given.name == name)
     }
 }
 
@@ -118,5 +149,9 @@ fn flag(info: &'static SettingInfo, defaults: &Settings) -> Arg {
         .allow_negative_numbers(true)
         .help(help.replace(['`', '"'], ""))
         .help_heading("Settings");
+    let flag = match info.name {
+        "ears" => flag.num_args(0..=1).require_equals(true).default_missing_value("true"),
+        _ => flag,
+    };
     if info.name.contains('_') { flag.alias(info.name) } else { flag }
 }

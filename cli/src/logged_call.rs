@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use bargein::{Event, Settings};
 
 use crate::driver::{Driver, Listener};
-use crate::flags::{Override, overridden};
+use crate::flags::{Override, overridden, turn_ears_on};
 use crate::log_file::LogFile;
 use crate::recording::Recording;
 use crate::story::Story;
@@ -40,6 +40,8 @@ pub struct LoggedCall {
     pub log: LogFile,
     name: String,
     audio: Option<Recording>,
+    /// The audio is the recorder's, and stands in for the log's frames, which hold no sound.
+    is_playback: bool,
 }
 
 impl LoggedCall {
@@ -53,14 +55,22 @@ impl LoggedCall {
                 "{name}: bargein {release} recorded it, and {this_release} may decide differently"
             ));
         }
-        Ok(Self { log, name, audio })
+        Ok(Self { log, name, audio, is_playback: false })
     }
 
-    pub fn settings_with(&self, overrides: &[Override]) -> Result<Settings> {
+    /// The settings of a rerun, for which the call is then ready.
+    pub fn prepare_rerun(&mut self, overrides: &[Override]) -> Result<Settings> {
+        let has_audio = self.audio.is_some();
+        if turn_ears_on(overrides) && !has_audio {
+            let lack =
+                || format!("{}: it has no audio to listen to; record with record_audio", self.name);
+            let file = self.log.header.playback.as_ref().with_context(lack)?;
+            (self.audio, self.is_playback) = (Some(Recording::open(&self.log.beside(file))?), true);
+        }
         let logged = &self.log.header.settings;
         let settings = overridden(logged, overrides)?;
         ensure!(
-            settings.vad == logged.vad || self.audio.is_some(),
+            settings.vad == logged.vad || has_audio,
             "{}: vad cannot change, as the log has no audio to find the speech in",
             self.name
         );
@@ -68,7 +78,7 @@ impl LoggedCall {
     }
 
     pub fn story(&self, settings: &Settings) -> Story {
-        Story::new(settings.clone(), self.audio.is_some().then_some(0.0))
+        Story::new(settings.clone(), self.log.header.audio.is_some().then_some(0.0))
     }
 
     /// Logs get passed around without their audio, and a page is of use without it.
@@ -79,13 +89,15 @@ impl LoggedCall {
     }
 
     pub fn play(&mut self, player: &mut impl Player) -> Result<()> {
-        let mut is_closed = false;
+        let (mut is_closed, mut audio_start) = (false, (!self.is_playback).then_some(0.0));
         while let Some(entry) = self.log.next(player.logged_settings())? {
-            self.push_audio_until(entry.t(), player)?;
-            player.send(entry.t(), entry.event())?;
+            self.push_audio(*audio_start.get_or_insert(entry.t()), entry.t(), player)?;
+            if !(self.is_playback && matches!(entry.event(), Event::PushAudio(_))) {
+                player.send(entry.t(), entry.event())?;
+            }
             is_closed |= matches!(entry.event(), Event::Close);
         }
-        self.push_audio_until(f64::INFINITY, player)?;
+        self.push_audio(audio_start.unwrap_or(0.0), f64::INFINITY, player)?;
         if self.log.header.recorded_by.is_some() && !is_closed {
             let name = &self.name;
             warn(format_args!("{name}: the log stops before the call's close; only timers go on"));
@@ -93,10 +105,10 @@ impl LoggedCall {
         player.run_out()
     }
 
-    fn push_audio_until(&mut self, t: f64, player: &mut impl Player) -> Result<()> {
+    fn push_audio(&mut self, start: f64, until: f64, player: &mut impl Player) -> Result<()> {
         let Some(audio) = &mut self.audio else { return Ok(()) };
-        while let Some(piece) = audio.next_until(t)? {
-            player.send(piece.end_ms, Event::PushAudio(piece.frame))?;
+        while let Some(piece) = audio.next_until(until - start)? {
+            player.send(start + piece.end_ms, Event::PushAudio(piece.frame))?;
         }
         Ok(())
     }

@@ -3,14 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use bargein::{SettingValue, Settings};
+use bargein::Settings;
 
 use crate::compare;
 use crate::driver::Driver;
-use crate::flags::Override;
+use crate::flags::{Override, describe, spell};
 use crate::logged_call::LoggedCall;
 use crate::report::{Output, Report, Subject};
 use crate::rerun::{self, Rerun};
+use crate::story::{Item, Moment, Moments};
 use crate::terminal::Terminal;
 
 #[derive(clap::Args)]
@@ -21,12 +22,18 @@ pub struct Replay {
     /// Rerun with this setting, and list the decisions that change. Give it once for each setting
     #[arg(long = "set", value_name = "NAME=VALUE")]
     overrides: Vec<Override>,
+    /// Rerun with the audio model listening afresh to the log's audio. It is --set ears=true
+    #[arg(long)]
+    ears: bool,
     #[command(flatten)]
     output: Output,
 }
 
 impl Replay {
-    pub fn run(self, terminal: &mut Terminal) -> Result<()> {
+    pub fn run(mut self, terminal: &mut Terminal) -> Result<()> {
+        if self.ears {
+            self.overrides.push("ears=true".parse()?);
+        }
         let has_page = self.output.html.is_some();
         ensure!(!has_page || self.logs.len() == 1, "--html shows one call: give it one log");
         if !(self.overrides.is_empty() || self.output.json || has_page) {
@@ -44,11 +51,19 @@ impl Replay {
     fn show(&self, path: &Path, terminal: &mut Terminal) -> Result<()> {
         let mut call = LoggedCall::open(path)?;
         let logged = call.log.header.settings.clone();
-        let settings = call.settings_with(&self.overrides)?;
+        let settings = call.prepare_rerun(&self.overrides)?;
         let is_rerun = !self.overrides.is_empty();
         let subject = Subject {
             name: path.display().to_string(),
-            about: describe(&settings),
+            about: describe(&settings, &Settings::default()),
+            changes: settings
+                .changes_from(&logged)
+                .map(|(name, value)| {
+                    let was =
+                        logged.get(name).map_or_else(|_| String::new(), |was| spell(name, was));
+                    format!("{} (the call had {was})", spell(name, value))
+                })
+                .collect(),
             caveat: is_rerun.then_some(rerun::CAVEAT),
         };
         let mut report = Report::new(terminal, &self.output, subject, call.story(&settings))?;
@@ -61,23 +76,20 @@ impl Replay {
             page.add_recording(&mut recording)?;
         }
         if is_rerun {
-            let mut rerun = Rerun::new(&logged, &self.overrides, (), report)?;
+            let original = Moments::new(call.story(&logged));
+            let mut rerun = Rerun::new(&logged, &self.overrides, original, report)?;
             call.play(&mut rerun)?;
-            return rerun.into_listeners().1.finish();
+            let (original, mut report) = rerun.into_listeners();
+            if let Some(page) = &mut report.page {
+                for moment in original.finish().moments {
+                    let (result, Moment { onset, from, caller, .. }) = (moment.result(), moment);
+                    page.add(&Item::Original { onset, from, caller, result })?;
+                }
+            }
+            return report.finish();
         }
         let mut driver = Driver::new(settings, report)?;
         call.play(&mut driver)?;
         driver.listener.finish()
     }
-}
-
-/// The settings that are not the defaults.
-fn describe(settings: &Settings) -> String {
-    let show = |(name, value)| match value {
-        SettingValue::List(list) => format!("{name}=({} listed)", list.len()),
-        SettingValue::Text(text) => format!("{name}={text}"),
-        value => format!("{name}={value}"),
-    };
-    let changes: Vec<_> = settings.changes_from(&Settings::default()).map(show).collect();
-    if changes.is_empty() { "default settings".into() } else { changes.join(", ") }
 }

@@ -28,7 +28,7 @@ pub struct Output {
 }
 
 /// With its value forgotten, `--html` would otherwise take a log for the file to overwrite.
-fn page_path(text: &str) -> Result<PathBuf> {
+pub fn page_path(text: &str) -> Result<PathBuf> {
     let name = text.to_lowercase();
     ensure!(name.ends_with(".html") || name.ends_with(".htm"), "the name must end in .html");
     Ok(text.into())
@@ -39,6 +39,8 @@ fn page_path(text: &str) -> Result<PathBuf> {
 pub struct Subject {
     pub name: String,
     pub about: String,
+    /// The settings that a rerun changes, each with what it was.
+    pub changes: Vec<String>,
     /// What the reader must know to read it rightly.
     pub caveat: Option<&'static str>,
 }
@@ -93,7 +95,7 @@ impl<'a> Report<'a> {
         if matches!(self.form, Form::Json(_)) {
             return Ok(());
         }
-        timeline::summary(self.terminal, &self.summary)?;
+        timeline::figures(self.terminal, self.summary.figures())?;
         if let Some(caveat) = self.subject.caveat {
             self.terminal
                 .line(format_args!("\n{}", self.terminal.paint(timeline::FAINT, caveat)))?;
@@ -111,6 +113,10 @@ impl Listener for Report<'_> {
             lines.add_event(t, event);
         }
         self.story.event(t, event);
+    }
+
+    fn compare(&mut self, original_has_classifier: bool) {
+        self.story.compare(original_has_classifier);
     }
 
     fn preview(&mut self, engine: &Engine, actions: Actions) {

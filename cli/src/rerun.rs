@@ -6,7 +6,8 @@ use anyhow::Result;
 use bargein::{Action, ActionKind, Event, Settings};
 
 use crate::driver::{Driver, Listener};
-use crate::flags::{Override, overridden};
+use crate::ears::Listening;
+use crate::flags::{Override, overridden, turn_ears_on};
 use crate::logged_call::Player;
 
 pub const CAVEAT: &str = "A rerun cannot know how the caller, or the agent, would have reacted: \
@@ -20,11 +21,10 @@ pub struct Rerun<'a, B, A> {
 
 impl<'a, B: Listener, A: Listener> Rerun<'a, B, A> {
     pub fn new(logged: &Settings, overrides: &'a [Override], before: B, after: A) -> Result<Self> {
-        Ok(Self {
-            before: Driver::new(logged.clone(), (Requests::default(), before))?,
-            after: Driver::new(overridden(logged, overrides)?, (Requests::default(), after))?,
-            overrides,
-        })
+        let before = Driver::new(logged.clone(), (Requests::default(), before))?;
+        let mut after = Driver::new(overridden(logged, overrides)?, (Requests::default(), after))?;
+        after.ears = turn_ears_on(overrides).then(Listening::start).transpose()?;
+        Ok(Self { before, after, overrides })
     }
 
     pub fn listeners(&mut self) -> (&mut B, &mut A) {
@@ -38,9 +38,9 @@ impl<'a, B: Listener, A: Listener> Rerun<'a, B, A> {
     /// Other settings make other requests, so the log's numbers no longer fit. An answer goes to
     /// the rerun's request for about the same audio.
     fn renumber(&self, request: u64) -> Option<u64> {
-        let (asked_at, _) = self.before.listener.0.0.iter().rfind(|(_, id)| *id == request)?;
+        let (asked_at, _) = self.before.listener.0.latest.iter().rfind(|(_, id)| *id == request)?;
         let distance = |(t, _): &&(f64, u64)| (t - asked_at).abs();
-        let asked = self.after.listener.0.0.iter();
+        let asked = self.after.listener.0.latest.iter();
         let near = asked.filter(|asked| distance(asked) < self.after.settings().interval_ms);
         let by_number = |(_, id): &&(f64, u64)| id.abs_diff(request);
         near.min_by(|a, b| {
@@ -57,6 +57,7 @@ impl<B: Listener, A: Listener> Player for Rerun<'_, B, A> {
 
     fn send(&mut self, t: f64, event: Event) -> Result<()> {
         self.before.send(t, event)?;
+        self.after.listener.1.compare(!self.before.listener.0.has_fallen_back);
         match event {
             Event::Configure(logged) => {
                 self.after.send(t, Event::Configure(&overridden(logged, self.overrides)?))
@@ -68,6 +69,7 @@ impl<B: Listener, A: Listener> Player for Rerun<'_, B, A> {
                 }
                 None => self.after.send(t, Event::Tick),
             },
+            Event::Sound { .. } if self.after.ears.is_some() => self.after.send(t, Event::Tick),
             _ => self.after.send(t, event),
         }
     }
@@ -77,18 +79,26 @@ impl<B: Listener, A: Listener> Player for Rerun<'_, B, A> {
     }
 }
 
-/// The time and number of the latest classify actions.
+/// A run's dealings with the external classifier.
 #[derive(Default)]
-struct Requests(VecDeque<(f64, u64)>);
+struct Requests {
+    /// The time and number of the latest classify actions.
+    latest: VecDeque<(f64, u64)>,
+    has_fallen_back: bool,
+}
 
 impl Listener for Requests {
     fn action(&mut self, action: &Action) -> Result<()> {
         const REMEMBERED: usize = 1024;
-        if let ActionKind::Classify { request, .. } = action.kind {
-            if self.0.len() == REMEMBERED {
-                self.0.pop_front();
+        match action.kind {
+            ActionKind::Classify { request, .. } => {
+                if self.latest.len() == REMEMBERED {
+                    self.latest.pop_front();
+                }
+                self.latest.push_back((action.t, request));
             }
-            self.0.push_back((action.t, request));
+            ActionKind::Fallback { active, .. } => self.has_fallen_back = active,
+            _ => {}
         }
         Ok(())
     }

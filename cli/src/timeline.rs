@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use anstyle::{AnsiColor, Style};
 use bargein::Reason;
 
-use crate::story::{Fate, Figure, Item, Outcome, Step, Summary, Text, quote};
+use crate::story::{Fate, Figure, Item, Outcome, Step, Text, quote};
 use crate::terminal::{Inert, Terminal, clock, seconds};
 
 pub const BOLD: Style = Style::new().bold();
@@ -90,9 +90,12 @@ fn step(terminal: &mut Terminal, after_ms: f64, act: &str, why: &str) -> io::Res
     terminal.line(format_args!("{after}  {act}  {}", Inert(why)))
 }
 
-pub fn summary(terminal: &mut Terminal, summary: &Summary) -> io::Result<()> {
+pub fn figures(
+    terminal: &mut Terminal,
+    figures: impl IntoIterator<Item = Figure>,
+) -> io::Result<()> {
     terminal.line("")?;
-    for Figure { label, value, note, outcome } in summary.figures() {
+    for Figure { label, value, note, outcome } in figures {
         let label = terminal.paint(outcome.map_or(BOLD, style), format_args!("{label:<20}"));
         let note = if note.is_empty() { note } else { terminal.paint(FAINT, note) };
         terminal.line(format!("{label}{value:>8}  {note}").trim_end())?;

@@ -245,3 +245,102 @@ test('an hour of a busy call is all there, with only what is in sight laid out',
   await press(page, ['0', 'End', 'p']);
   assert.match(await page.textContent('[aria-current]'), /^59:57.00Interruption “number 899”/);
 });
+
+test('each step shows the evidence and the limit as they stood', async (t) => {
+  const log = writeLog('why.jsonl', { config: { ears: true } }, [
+    { t: 0, type: 'playout_start', speech: 1 },
+    { t: 2000, type: 'user_start' },
+    { t: 2210, type: 'sound', words: 0.5, no_speech: 0.1 },
+    { t: 2400, type: 'transcript', id: 1, text: 'Not', is_final: false },
+    { t: 3000, type: 'user_end' },
+    { t: 3300, type: 'transcript', id: 2, text: 'Not Monday.', is_final: true },
+  ]);
+  const [row] = await rowsOf(await open(t, ['replay', log]));
+  const evidence = '0.40 s of voice · length limit 0.80 s · audio model: unsure (50% words)';
+  assert.ok(row.includes(`${evidence} · interim “Not” +1.30 s interrupt`), row);
+});
+
+test('a speech that the host ends is explained, and nobody is still talking', async (t) => {
+  const log = writeLog('ended.jsonl', {}, [
+    { t: 0, type: 'playout_start', speech: 1 },
+    { t: 2000, type: 'user_start' },
+    { t: 2300, type: 'speech_end', speech: 1 },
+    { t: 2500, type: 'close' },
+  ]);
+  const [row] = await rowsOf(await open(t, ['replay', log]));
+  assert.match(row, /0.30 s of voice by then .* The host ended the speech/);
+});
+
+test('a rerun marks its setting and what that changed, and invents no outage', async (t) => {
+  const page = await open(t, ['replay', SAMPLE, '--set', 'min_words=2']);
+  assert.equal(await textOf(page, '#changes'), 'Rerun with min_words=2 (the call had min_words=0)');
+  const rows = await rowsOf(page);
+  const changed = rows.filter((row) => row.includes('changed In the call itself'));
+  assert.deepEqual(
+    changed.map((row) => row.slice(0, 7)),
+    ['0:06.00', '0:12.20'],
+  );
+  assert.doesNotMatch(rows.join(), /did not answer|is back/);
+  const analysis = await open(t, ['analyze', EXAMPLE, '--sensitivity', '0.2']);
+  assert.match(await textOf(analysis, '#about'), /sensitivity=0.2/);
+});
+
+test('Next goes on from a click in the overview, and Previous works while playing', async (t) => {
+  const page = await open(t, ['analyze', EXAMPLE]);
+  const { width } = await page.locator('#overview').boundingBox();
+  await page.click('#overview', { position: { x: width / 2, y: 10 } });
+  await page.click('#next');
+  assert.match(await textOf(page, '[aria-current]'), /^0:11.0/);
+  await press(page, ' '); // It plays, and does not press Next again.
+  await page.waitForFunction(() => /^0:11\.[1-9]/.test(document.querySelector('#clock').value));
+  await press(page, 'p');
+  assert.match(await textOf(page, '[aria-current]'), /^0:05.6/);
+});
+
+test('on a phone the controls stay in sight, and a long text is cut short', async (t) => {
+  const events = Array.from({ length: 30 }, (_, n) => [
+    { t: n * 4000, type: 'playout_start', speech: n },
+    { t: n * 4000 + 900, type: 'transcript', id: n, text: 'word '.repeat(900), is_final: true },
+  ]);
+  const viewport = { width: 390, height: 800 };
+  const page = await open(t, ['replay', writeLog('long.jsonl', {}, events.flat())], { viewport });
+  assert.ok((await page.locator('#decisions li').first().boundingBox()).height < 400);
+  await press(page, ['End', 'p']);
+  const { y, height } = await page.locator('#next').boundingBox();
+  assert.ok(y >= 0 && y + height <= viewport.height);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), viewport.width);
+});
+
+function noteDrawnText() {
+  const { fillText } = CanvasRenderingContext2D.prototype;
+  CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
+    window.drawn = [...(window.drawn ?? []), text];
+    fillText.call(this, text, ...place);
+  };
+}
+
+test('text keeps its own direction, and cannot turn any other round', async (t) => {
+  const log = writeLog('arabic.jsonl', {}, [
+    { t: 0, type: 'playout_start', speech: 1 },
+    { t: 0, type: 'agent_text', speech: 1, text: 'مرحبا، كيف حالك؟' },
+    { t: 2000, type: 'transcript', id: 1, text: 'no \u202eway', is_final: true },
+  ]);
+  const page = await open(t, ['replay', log], { prepare: noteDrawnText });
+  assert.match((await rowsOf(page))[0], /“no ⟨U\+202E⟩way”/);
+  assert.ok((await page.evaluate(() => window.drawn)).includes('\u2068مرحبا، كيف حالك؟\u2069'));
+});
+
+test("an audit's overlaps can be opened and heard, from the list and from the plot", async (t) => {
+  const page = await open(t, ['audit', EXAMPLE, SAMPLE], { prepare: notePlayedSound });
+  assert.equal(await textOf(page, '#about'), '7 overlaps in 2 calls');
+  await page.click('#decisions button:has-text("call.wav at 0:11")');
+  assert.equal(await page.textContent('#play'), 'Stop');
+  assert.equal((await page.evaluate(() => window.played)).offset, 0);
+  // The log's interruption silenced its agent after 0.36 s.
+  const { width } = await page.locator('#plot').boundingBox();
+  for (let y = 40; y < 68 && !(await textOf(page, '#clock')).includes('format-1'); y += 6) {
+    await page.click('#plot', { position: { x: (width * 400) / 3840, y } });
+  }
+  assert.match(await textOf(page, '#clock'), /format-1.jsonl at 0:12.20/);
+  assert.equal(await page.isVisible('#play'), false);
+});

@@ -4,9 +4,11 @@
 
 use anyhow::Result;
 use bargein::session::{Command, Session};
-use bargein::{ActionBuffer, Event, Frame, Settings};
+use bargein::{ActionBuffer, Event, Settings};
 
 use crate::driver::{Listener, tell};
+use crate::ears::Listening;
+use crate::recording::Both;
 use crate::report::Report;
 
 /// The handle of whichever turn the recorded agent is in.
@@ -17,6 +19,7 @@ const GAVE_WAY: &str = "The recorded agent fell silent, so the turn was the call
 pub struct StandIn<'a> {
     pub report: Report<'a>,
     session: Session,
+    ears: Option<Listening>,
     out: ActionBuffer,
     now: f64,
     /// Whether the recording has the agent in a turn, whatever the session has done about it.
@@ -30,6 +33,7 @@ impl<'a> StandIn<'a> {
         report.story.explain_commit(TALKED_ON);
         Ok(Self {
             report,
+            ears: settings.ears.then(Listening::start).transpose()?,
             session: Session::new(settings)?,
             out: ActionBuffer::default(),
             now: 0.0,
@@ -50,9 +54,20 @@ impl<'a> StandIn<'a> {
         self.follow_agent()
     }
 
-    pub fn hear(&mut self, t: f64, frame: Frame) -> Result<()> {
-        self.advance(t)?;
-        self.send(Event::PushAudio(frame))?;
+    /// One of the transcript's finals comes.
+    pub fn read(&mut self, t: f64, transcript: Event) -> Result<()> {
+        self.advance(t.max(self.now))?;
+        self.send(transcript)?;
+        self.follow_agent()
+    }
+
+    pub fn hear(&mut self, both: &Both) -> Result<()> {
+        self.advance(both.end_ms)?;
+        if let Some(agent) = &both.agent {
+            self.send(Event::AgentAudio(agent.frame()))?;
+        }
+        self.send(Event::PushAudio(both.caller.frame()))?;
+        self.ears.as_ref().map_or(Ok(()), |ears| ears.serve(self.session.ears()))?;
         self.follow_agent()
     }
 
@@ -72,7 +87,10 @@ impl<'a> StandIn<'a> {
             // What the recorded agent goes on to say after an interruption is its next speech.
             (true, false) if may_speak => self.start_speech(),
             (false, true) if !self.is_paused => self.send(Event::SpeechEnd { speech: AGENT }),
-            (false, true) if is_quiet && !engine.pause_is_turn() => self.settle_pause(),
+            // With a transcript, its words or the timeout settle the pause.
+            (false, true) if is_quiet && !engine.pause_is_turn() && !engine.settings().has_stt => {
+                self.settle_pause()
+            }
             _ => Ok(()),
         }
     }

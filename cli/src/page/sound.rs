@@ -10,7 +10,7 @@ const CHUNK: usize = 5000 * SAMPLES_PER_MS;
 const LEVEL: usize = 10 * SAMPLES_PER_MS;
 
 #[derive(Default)]
-pub(super) struct Sound {
+pub struct Sound {
     caller: Voice,
     agent: Voice,
     /// The samples in earlier chunks.
@@ -26,7 +26,7 @@ struct Voice {
 /// Bytes are in base 64.
 #[derive(Serialize)]
 #[serde(tag = "item", rename = "sound")]
-pub(super) struct Chunk {
+pub struct Chunk {
     from: usize,
     to: usize,
     caller: String,

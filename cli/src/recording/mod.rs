@@ -1,6 +1,9 @@
 //! An audio file, read 10 ms at a time.
 
 mod codec;
+mod sides;
+pub mod voices;
+mod wav;
 
 use std::fs::File;
 use std::io::ErrorKind;
@@ -13,6 +16,7 @@ use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::MediaSourceStream;
 
 use self::codec::Codec;
+pub use self::sides::{Both, Channel, Sides, Source};
 use crate::terminal::{clock, warn};
 
 const FRAME_MS: f64 = 10.0;
@@ -26,6 +30,8 @@ pub struct Recording {
     format: Box<dyn FormatReader>,
     codec: Codec,
     track: u32,
+    /// How many samples one unit of the packets' times is.
+    tick: f64,
     /// Where the next packet starts, unless some are lost.
     next_start: Option<i64>,
     /// Samples a channel, if the file says.
@@ -38,6 +44,7 @@ pub struct Recording {
     position: u64,
     has_ended: bool,
     is_damaged: bool,
+    is_hushed: bool,
 }
 
 /// Interleaved samples, and the time at which they end.
@@ -54,18 +61,27 @@ impl Recording {
     }
 
     fn probe(path: &Path) -> Result<Self> {
-        const UNREADABLE: &str = "cannot read it as WAV, FLAC, MP3 or Ogg audio";
-        let source = MediaSourceStream::new(Box::new(File::open(path)?), Default::default());
+        let unreadable = || {
+            let name = path.display().to_string().replace('\'', r"'\''");
+            format!("cannot read it as audio; to convert it, run: ffmpeg -i '{name}' '{name}.wav'")
+        };
+        let source = wav::regular(File::open(path)?).with_context(unreadable)?;
+        let source = MediaSourceStream::new(source, Default::default());
         let format = symphonia::default::get_probe()
             .probe(&Default::default(), source, Default::default(), Default::default())
-            .context(UNREADABLE)?;
-        let track = format.default_track(TrackType::Audio).context(UNREADABLE)?;
+            .ok()
+            .with_context(unreadable)?;
+        let track = format.default_track(TrackType::Audio).with_context(unreadable)?;
         let parameters = track.codec_params.as_ref().and_then(|all| all.audio());
-        let codec = Codec::new(parameters.context(UNREADABLE)?).context(UNREADABLE)?;
+        let codec = parameters.and_then(|found| Codec::new(found).ok()).with_context(unreadable)?;
+        let tick = track.time_base.map_or(1.0, |base| {
+            f64::from(codec.rate) * f64::from(base.numer.get()) / f64::from(base.denom.get())
+        });
         Frame::new(Samples::Silence(0), codec.rate, codec.channels as u32)?;
         Ok(Self {
             path: path.into(),
             track: track.id,
+            tick,
             stated_len: track.num_frames,
             format,
             codec,
@@ -76,6 +92,7 @@ impl Recording {
             position: 0,
             has_ended: false,
             is_damaged: false,
+            is_hushed: false,
         })
     }
 
@@ -85,6 +102,11 @@ impl Recording {
 
     pub fn channels(&self) -> usize {
         self.codec.channels
+    }
+
+    /// Reports no faults from now on.
+    pub fn hush(&mut self) {
+        (self.is_hushed, self.is_damaged) = (true, true);
     }
 
     pub fn stated_ms(&self) -> Option<f64> {
@@ -130,13 +152,19 @@ impl Recording {
             Err(error) => bail!(fatal(error)),
         };
         let start = packet.pts.get().saturating_add_unsigned(packet.trim_start.get());
-        let expected = self.next_start.replace(start.saturating_add_unsigned(packet.dur.get()));
-        let skipped = start.saturating_sub(expected.unwrap_or(start)).max(0) as u64;
+        let start = (start as f64 * self.tick) as i64;
+        let skipped = start.saturating_sub(self.next_start.unwrap_or(start)).max(0) as u64;
         if self.ms(skipped) > SLACK_MS {
             self.fill_in(skipped)?;
         }
-        match self.codec.decode(&packet, &mut self.decoded) {
-            Err(Error::DecodeError(_) | Error::IoError(_)) => self.fill_in(packet.dur.get()),
+        let before = self.decoded.len();
+        let decoded = self.codec.decode(&packet, &mut self.decoded);
+        // A browser's WebM gives its packets no length.
+        let len = ((packet.dur.get() as f64 * self.tick) as u64)
+            .max(((self.decoded.len() - before) / self.codec.channels) as u64);
+        self.next_start = Some(start.saturating_add_unsigned(len));
+        match decoded {
+            Err(Error::DecodeError(_) | Error::IoError(_)) => self.fill_in(len),
             other => other.map_err(fatal),
         }
     }
@@ -153,7 +181,8 @@ impl Recording {
     fn end(&mut self, is_cut_off: bool) -> Result<()> {
         self.has_ended = true;
         let found_ms = self.ms(self.position);
-        if is_cut_off || self.stated_ms().is_some_and(|stated_ms| stated_ms > found_ms + SLACK_MS) {
+        let is_short = self.stated_ms().is_some_and(|stated_ms| stated_ms > found_ms + SLACK_MS);
+        if (is_cut_off || is_short) && !self.is_hushed {
             warn(format_args!("{}: there is less audio than its header says", self.place()));
         }
         Ok(())
@@ -170,7 +199,9 @@ impl Recording {
 
 fn fatal(error: Error) -> anyhow::Error {
     match error {
-        Error::ResetRequired => anyhow!("the audio's format changes; convert it to WAV or FLAC"),
+        Error::ResetRequired => {
+            anyhow!("the audio's format changes; convert it with ffmpeg -i FILE out.wav")
+        }
         other => other.into(),
     }
 }

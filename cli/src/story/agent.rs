@@ -2,7 +2,7 @@
 
 use bargein::SpeechStatus;
 
-use super::{Item, append_excerpt};
+use super::{Ending, Item, append_excerpt};
 
 #[derive(Debug, Default)]
 pub(super) struct Agent {
@@ -11,6 +11,8 @@ pub(super) struct Agent {
     /// The engine's word on it.
     pub status: Option<SpeechStatus>,
     began: f64,
+    /// Why the stretch that is being heard ends, if it ends now.
+    pub ending: Ending,
     first_sound: Option<f64>,
     heard_since: Option<f64>,
     /// What the host has said of this speech since its last stretch ended.
@@ -57,12 +59,14 @@ impl Agent {
     }
 
     pub fn fall_silent(&mut self, t: f64) -> Option<Item> {
+        let ending = std::mem::take(&mut self.ending);
         let from = self.heard_since.take().filter(|&from| from < t)?;
         Some(Item::Agent {
             from,
             to: t,
             speech: self.speech?,
             text: std::mem::take(&mut self.text),
+            ending,
         })
     }
 }

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use bargein::ears::{Sound, SoundKind};
+
 use super::{Item, Text, append_excerpt, quote};
 use crate::terminal::seconds;
 
@@ -21,6 +23,9 @@ struct Utterance {
     interim: String,
     /// What the STT said about its newest transcript.
     details: String,
+    voice_ms: f64,
+    limit_ms: Option<f64>,
+    sound: Option<Sound>,
 }
 
 impl Caller {
@@ -34,6 +39,20 @@ impl Caller {
             self.recent.extract_if(.., |_, utterance| utterance.to.is_some()).next();
         }
         to.filter(|&to| !was_over && from < to).map(|to| Item::Caller { from, to })
+    }
+
+    pub fn measure(&mut self, number: u64, voice_ms: f64, limit_ms: Option<f64>) {
+        if let Some(utterance) = self.recent.get_mut(&number) {
+            (utterance.voice_ms, utterance.limit_ms) = (voice_ms, limit_ms);
+        }
+    }
+
+    /// Gives the audio model's verdict to the sound that was going at `t`.
+    pub fn hear(&mut self, t: f64, sound: Sound) {
+        let is_it = |u: &&mut Utterance| u.from <= t && u.to != Some(u.from);
+        if let Some(utterance) = self.recent.values_mut().rfind(is_it) {
+            utterance.sound = Some(sound);
+        }
     }
 
     /// The utterance that is still going, as far as `t`.
@@ -71,17 +90,47 @@ impl Caller {
         self.recent.values().try_fold(0.0, |latest: f64, utterance| Some(latest.max(utterance.to?)))
     }
 
-    /// What the caller said in these utterances, or else for how long.
-    pub fn describe(&self, numbers: RangeInclusive<u64>) -> String {
-        let utterances = self.recent.range(numbers).map(|(_, utterance)| utterance);
+    /// All that is known now about these utterances.
+    pub fn evidence(&self, numbers: RangeInclusive<u64>) -> String {
+        let Some((_, last)) = self.recent.range(numbers.clone()).next_back() else {
+            return String::new();
+        };
+        let voice = (last.voice_ms > 0.0).then(|| format!("{} of voice", seconds(last.voice_ms)));
+        let limit = last.limit_ms.map(|ms| format!("length limit {}", seconds(ms)));
+        let sound = last.sound.map(|sound| {
+            let kind = match sound.kind() {
+                SoundKind::Words => "words",
+                SoundKind::Backchannel => "a backchannel",
+                SoundKind::NoSpeech => "no speech",
+                SoundKind::Unsure => "unsure",
+            };
+            format!("audio model: {kind} ({:.0}% words)", sound.words * 100.0)
+        });
+        let text = match (self.words(numbers), last.interim.is_empty()) {
+            (words, _) if words.is_empty() => "no text".into(),
+            (words, true) => format!("final “{words}”"),
+            (words, false) => format!("interim “{words}”"),
+        };
+        [voice, limit, sound, Some(text)].into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    }
+
+    pub fn words(&self, numbers: RangeInclusive<u64>) -> String {
         let mut words = String::new();
-        for part in utterances.clone().flat_map(|u| [&u.finals, &u.interim]) {
+        for part in self.recent.range(numbers).flat_map(|(_, u)| [&u.finals, &u.interim]) {
             append_excerpt(&mut words, part);
         }
+        words.trim().into()
+    }
+
+    /// What the caller said in these utterances, or else for how long.
+    pub fn describe(&self, numbers: RangeInclusive<u64>) -> String {
+        let utterances = self.recent.range(numbers.clone()).map(|(_, utterance)| utterance);
+        let so_far = || seconds(utterances.clone().map(|u| u.voice_ms).sum());
+        let words = self.words(numbers);
         let details = utterances.clone().map(|u| &*u.details).rfind(|details| !details.is_empty());
-        let length: Option<f64> = utterances.map(|u| Some(u.to? - u.from)).sum();
-        match (words.trim(), length) {
-            ("", None) => "the caller is still talking".into(),
+        let length: Option<f64> = utterances.clone().map(|u| Some(u.to? - u.from)).sum();
+        match (words.as_str(), length) {
+            ("", None) => format!("{} of voice by then", so_far()),
             ("", Some(0.0)) => String::new(),
             ("", Some(ms)) => format!("{} of voice", seconds(ms)),
             (words, _) => quote(words, details.unwrap_or_default()),

@@ -5,6 +5,8 @@ use std::ops::RangeInclusive;
 use bargein::Reason;
 use serde::Serialize;
 
+use crate::terminal::seconds;
+
 #[derive(Debug, Serialize)]
 #[serde(tag = "item", rename_all = "snake_case")]
 pub enum Item {
@@ -14,6 +16,7 @@ pub enum Item {
         to: f64,
         speech: u64,
         text: String,
+        ending: Ending,
     },
     /// A stretch in which the agent was quieter.
     Duck {
@@ -39,6 +42,24 @@ pub enum Item {
         score: f64,
         is_yes: Option<bool>,
     },
+    /// A verdict of the audio model, on the sound up to `t`.
+    Look {
+        t: f64,
+        words: f64,
+        no_speech: f64,
+    },
+    /// A stretch in which the caller's channel held only the agent's echo.
+    Echo {
+        from: f64,
+        to: f64,
+    },
+    /// On the page of a rerun: what the call itself made of the overlap that began here.
+    Original {
+        onset: f64,
+        from: f64,
+        caller: String,
+        result: String,
+    },
     Text(Text),
     Moment(Moment),
     /// A point in one side's lane, such as a key press.
@@ -59,6 +80,17 @@ pub enum Item {
 pub enum Voice {
     Agent,
     Caller,
+}
+
+/// Why the agent fell silent.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    /// Its sound was over, or the application stopped it.
+    #[default]
+    ByHost,
+    Paused,
+    Interrupted,
 }
 
 /// A transcript, which was held from `from` to `to`.
@@ -98,6 +130,9 @@ pub struct Moment {
     pub title: &'static str,
     /// What the caller said, or else for how long.
     pub caller: String,
+    /// What the caller said, and nothing else.
+    #[serde(skip)]
+    pub words: String,
     /// How long the agent was heard after `from`, if it then fell silent.
     pub silent_after: Option<f64>,
     pub steps: Vec<Step>,
@@ -106,6 +141,15 @@ pub struct Moment {
 }
 
 impl Moment {
+    /// The outcome and the times of its steps, to compare with another run's.
+    pub fn result(&self) -> String {
+        let acts = self.steps.iter().map(|step| match step.act {
+            Act::PlayOn => step.act.name().into(),
+            act => format!("{} at +{}", act.name(), seconds(step.t - self.onset)),
+        });
+        format!("{}: {}", self.title.to_lowercase(), acts.collect::<Vec<_>>().join(", "))
+    }
+
     /// The time that the agent spent paused and then played on.
     pub fn lost_ms(&self) -> Option<f64> {
         let at = |act| self.steps.iter().find(|step| step.act == act).map(|step| step.t);
@@ -151,6 +195,8 @@ pub struct Step {
     pub act: Act,
     pub reason: Reason,
     pub why: String,
+    /// What was known of the caller's sound at that moment.
+    pub evidence: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -4,6 +4,7 @@
 
 mod agent;
 mod caller;
+mod gathered;
 mod item;
 mod moments;
 mod playout;
@@ -13,15 +14,20 @@ mod texts;
 use std::collections::VecDeque;
 
 use anyhow::Result;
-use bargein::{Action, ActionKind, Actions, Engine, Event, Settings};
+use bargein::ears::Sound;
+use bargein::{Action, ActionKind, Actions, Engine, Event, Reason, Settings};
 
 use self::agent::Agent;
 use self::caller::Caller;
-pub use self::item::{Act, Fate, Item, Moment, Outcome, Step, Text, Voice};
+pub use self::gathered::Moments;
+pub use self::item::{Act, Ending, Fate, Item, Moment, Outcome, Step, Text, Voice};
 use self::moments::{Cue, OpenMoment};
 use self::playout::Playout;
-pub use self::summary::{Figure, Summary};
+pub use self::summary::{Figure, Summary, Times};
 use crate::driver::Listener;
+
+const NO_LOGGED_ANSWER: &str =
+    "The call never asked its classifier about this audio, so the rerun uses the built-in one.";
 
 pub struct Story {
     settings: Settings,
@@ -37,6 +43,10 @@ pub struct Story {
     settled: Vec<Text>,
     is_vad_open: bool,
     is_turn_pending: bool,
+    echo_since: Option<f64>,
+    /// In a rerun: the call itself had its classifier just now, and whether this run is without it.
+    original_has_classifier: bool,
+    lacks_answers: bool,
     cue: Cue,
     open: Option<OpenMoment>,
     /// Why the host commits turns, where that is known.
@@ -59,6 +69,9 @@ impl Story {
             settled: Vec::new(),
             is_vad_open: false,
             is_turn_pending: false,
+            echo_since: None,
+            original_has_classifier: false,
+            lacks_answers: false,
             cue: Cue::Time,
             open: None,
             commit_cause: None,
@@ -88,6 +101,7 @@ impl Story {
         self.done.extend(self.agent.fall_silent(self.length));
         self.done.extend(self.playout.end_duck(self.length));
         self.done.extend(self.caller.unfinished(self.length));
+        self.follow_echo(self.length, false);
         self.tell_all_texts();
     }
 
@@ -97,6 +111,22 @@ impl Story {
 
     fn note(&mut self, text: String) {
         self.done.push(Item::Note { t: self.now, text });
+    }
+
+    fn follow_echo(&mut self, t: f64, is_only_echo: bool) {
+        let from = std::mem::replace(&mut self.echo_since, is_only_echo.then_some(t));
+        self.done.extend(from.filter(|&from| from < t).map(|from| Item::Echo { from, to: t }));
+    }
+
+    fn fallback(&mut self, is_active: bool, reason: Reason) {
+        let why = reason.description();
+        let lacks_answers = is_active && reason == Reason::Timeout && self.original_has_classifier;
+        match (is_active, std::mem::replace(&mut self.lacks_answers, lacks_answers)) {
+            _ if lacks_answers => self.note(NO_LOGGED_ANSWER.into()),
+            (true, _) => self.note(format!("{why} The built-in classifier takes over.")),
+            (false, false) => self.note(why.into()),
+            (false, true) => {}
+        }
     }
 
     fn mark(&mut self, voice: Voice, label: String) {
@@ -130,6 +160,11 @@ impl Listener for Story {
                 self.mark(Voice::Caller, format!("key {key}"));
                 self.cue = Cue::Key(key.into());
             }
+            Event::Sound { words, no_speech, ago_ms } => {
+                self.caller.hear(now - ago_ms, Sound { words, no_speech });
+                self.done.push(Item::Look { t: now - ago_ms, words, no_speech });
+            }
+            Event::Echo { only, ago_ms } => self.follow_echo((now - ago_ms).max(0.0), only),
             Event::TurnPending => self.is_turn_pending = true,
             Event::TurnCommit => self.is_turn_pending = false,
             Event::TurnDecline => (self.is_turn_pending, self.cue) = (false, Cue::TurnDeclined),
@@ -153,12 +188,17 @@ impl Listener for Story {
         }
     }
 
+    fn compare(&mut self, original_has_classifier: bool) {
+        self.original_has_classifier = original_has_classifier;
+    }
+
     fn preview(&mut self, engine: &Engine, actions: Actions) {
         self.agent.status = engine.speech_status();
         for span in engine.utterances() {
             let from = self.since_start(span.start_ms).max(0.0);
             let to = span.end_ms.map(|end_ms| self.since_start(end_ms).max(from));
             self.done.extend(self.caller.follow(span.utterance, from, to));
+            self.caller.measure(span.utterance, span.voice_ms, span.limit_ms);
         }
         self.attribute_text(engine, actions);
     }
@@ -166,7 +206,6 @@ impl Listener for Story {
     fn action(&mut self, action: &Action) -> Result<()> {
         self.now = self.since_start(action.t);
         self.length = self.length.max(self.now);
-        let why = action.reason.description();
         match action.kind {
             ActionKind::Verdict(verdict) => self.verdict(&verdict, action),
             ActionKind::Pause { .. } => self.pause(action),
@@ -174,10 +213,7 @@ impl Listener for Story {
             ActionKind::Interrupt { .. } => self.interrupt(action),
             ActionKind::Duck { ducked, .. } => self.duck(ducked, action),
             ActionKind::Release { .. } | ActionKind::Drop { .. } => self.settle_text(action),
-            ActionKind::Fallback { active: true, .. } => {
-                self.note(format!("{why} The built-in classifier takes over."));
-            }
-            ActionKind::Fallback { .. } => self.note(why.into()),
+            ActionKind::Fallback { active, .. } => self.fallback(active, action.reason),
             _ => {}
         }
         Ok(())

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use bargein::{Action, Classifier, Reason, Settings, Verdict, VerdictKind};
 
-use super::{Act, Item, Moment, Outcome, Step, Story};
+use super::{Act, Ending, Item, Moment, Outcome, Step, Story};
 use crate::terminal::seconds;
 
 /// The engine reckons on the host's clock, where sums round differently.
@@ -69,13 +69,13 @@ impl Story {
             (VerdictKind::Backchannel, Reason::Classifier) => {
                 (Outcome::Backchannel, "The external classifier heard no interruption.".into())
             }
-            (VerdictKind::Backchannel, _) => (Outcome::Backchannel, described()),
-            (_, Reason::NoEvidence) if !self.settings.has_stt => {
+            (VerdictKind::Backchannel, Reason::NoEvidence) => {
                 (Outcome::Backchannel, "The sound was too short to be an interruption.".into())
             }
+            (VerdictKind::Backchannel, _) => (Outcome::Backchannel, described()),
             (_, Reason::SpeechEnd | Reason::NewSpeech | Reason::Close) => (
                 Outcome::Inconclusive,
-                format!("{} Nothing was decided by then.", reason.description()),
+                format!("{} Nothing was decided by then.", why_ended(reason)),
             ),
             _ => (Outcome::Inconclusive, described()),
         };
@@ -85,6 +85,7 @@ impl Story {
 
     pub(super) fn pause(&mut self, action: &Action) {
         self.fall_silent(action);
+        self.agent.ending = Ending::Paused;
         self.step(Act::Pause, action.reason, self.why_stopped(action.reason));
     }
 
@@ -106,6 +107,7 @@ impl Story {
             }
             _ => self.why_stopped(action.reason),
         };
+        self.agent.ending = Ending::Interrupted;
         self.step(Act::Interrupt, action.reason, why);
         self.close(Outcome::Interruption);
     }
@@ -122,7 +124,7 @@ impl Story {
         let why = if matches!(reason, Reason::FalseInterruption | Reason::CallerStopped) {
             self.why_caller_is_done(paused_ms)
         } else {
-            format!("{} That ends any pause.", reason.description())
+            format!("{} That ends any pause.", why_ended(reason))
         };
         self.step(Act::Resume, reason, why);
         self.playout.resumed_after =
@@ -217,7 +219,9 @@ impl Story {
 
     fn step(&mut self, act: Act, reason: Reason, why: String) {
         if let Some(moment) = &mut self.open {
-            moment.steps.push(Step { t: self.now, act, reason, why });
+            let about = moment.utterances.clone().filter(|_| reason != Reason::Keypad);
+            let evidence = about.map_or_else(String::new, |all| self.caller.evidence(all));
+            moment.steps.push(Step { t: self.now, act, reason, why, evidence });
         }
     }
 
@@ -228,6 +232,7 @@ impl Story {
         }
         let OpenMoment { onset, from, utterances, silent_after, steps, .. } = moment;
         let caller = utterances.clone().map_or_else(String::new, |all| self.caller.describe(all));
+        let words = utterances.clone().map_or_else(String::new, |all| self.caller.words(all));
         let ducks = utterances.clone().map_or_else(Vec::new, |all| self.playout.take_ducks(all));
         self.done.push(Item::Moment(Moment {
             onset,
@@ -236,9 +241,19 @@ impl Story {
             outcome,
             title: outcome.title(),
             caller,
+            words,
             silent_after,
             steps,
             ducks,
         }));
+    }
+}
+
+fn why_ended(reason: Reason) -> &'static str {
+    match reason {
+        Reason::SpeechEnd => {
+            "The host ended the speech: it was over, or the application stopped it."
+        }
+        _ => reason.description(),
     }
 }

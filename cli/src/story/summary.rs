@@ -9,8 +9,7 @@ use crate::terminal::{count, seconds};
 #[derive(Debug, Default)]
 pub struct Summary {
     outcomes: BTreeMap<Outcome, u64>,
-    /// How many interruptions took each whole number of milliseconds to silence the agent.
-    silent_after: BTreeMap<u64, u64>,
+    silent_after: Times,
     lost_ms: f64,
     resumed_pauses: u64,
 }
@@ -28,7 +27,7 @@ impl Summary {
     pub fn add(&mut self, moment: &Moment) {
         *self.outcomes.entry(moment.outcome).or_default() += 1;
         if let (Outcome::Interruption, Some(ms)) = (moment.outcome, moment.silent_after) {
-            *self.silent_after.entry(ms.round() as u64).or_default() += 1;
+            self.silent_after.add(ms);
         }
         if let Some(ms) = moment.lost_ms() {
             self.lost_ms += ms;
@@ -46,7 +45,6 @@ impl Summary {
         };
         let others = self.outcomes.range(Outcome::Wait..);
         let other_kinds = others.clone().map(|(kind, n)| format!("{n} {}", kind.title()));
-        let slowest = self.silent_after.last_key_value().map(|(&ms, _)| seconds(ms as f64));
         [
             counted("Interruptions", Outcome::Interruption, "the agent stopped"),
             counted("False interruptions", Outcome::FalseInterruption, "it paused, then resumed"),
@@ -57,12 +55,7 @@ impl Summary {
                 note: other_kinds.collect::<Vec<_>>().join(", ").to_lowercase(),
                 outcome: None,
             },
-            Figure {
-                label: "Time to silence",
-                value: self.median_silent_after().map_or("–".into(), seconds),
-                note: slowest.map_or_else(String::new, |ms| format!("median; slowest {ms}")),
-                outcome: None,
-            },
+            self.silent_after.figure("Time to silence"),
             Figure {
                 label: "Time lost in pauses",
                 value: seconds(self.lost_ms),
@@ -71,10 +64,30 @@ impl Summary {
             },
         ]
     }
+}
 
-    fn median_silent_after(&self) -> Option<f64> {
-        let len: u64 = self.silent_after.values().sum();
-        let sorted = self.silent_after.iter().flat_map(|(&ms, &n)| (0..n).map(move |_| ms as f64));
+/// How many times took each whole number of milliseconds.
+#[derive(Debug, Default)]
+pub struct Times(BTreeMap<u64, u64>);
+
+impl Times {
+    pub fn add(&mut self, ms: f64) {
+        *self.0.entry(ms.round() as u64).or_default() += 1;
+    }
+
+    pub fn figure(&self, label: &'static str) -> Figure {
+        let slowest = self.0.last_key_value().map(|(&ms, _)| seconds(ms as f64));
+        Figure {
+            label,
+            value: self.median().map_or("–".into(), seconds),
+            note: slowest.map_or_else(String::new, |ms| format!("median; slowest {ms}")),
+            outcome: None,
+        }
+    }
+
+    pub fn median(&self) -> Option<f64> {
+        let len: u64 = self.0.values().sum();
+        let sorted = self.0.iter().flat_map(|(&ms, &n)| (0..n).map(move |_| ms as f64));
         let nth = |index| sorted.clone().nth(index as usize);
         Some(nth(len.checked_sub(1)? / 2)?.midpoint(nth(len / 2)?))
     }

@@ -5,7 +5,7 @@ use hound::{SampleFormat, WavReader, WavSpec, WavWriter};
 
 use crate::{EXAMPLE, Folder};
 
-const CLIPS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/audio");
+pub const CLIPS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/audio");
 const FALSE_THEN_REAL: [(f64, &str); 4] = [
     (6100.0, "pause length"),
     (8500.0, "resume false_interruption"),
@@ -14,7 +14,7 @@ const FALSE_THEN_REAL: [(f64, &str); 4] = [
 ];
 
 /// The example's caller and agent, at 8 kHz.
-fn voices() -> (Vec<i16>, Vec<i16>) {
+pub fn voices() -> (Vec<i16>, Vec<i16>) {
     let all: Vec<i16> = WavReader::open(EXAMPLE).unwrap().into_samples().flatten().collect();
     all.chunks(2).map(|pair| (pair[0], pair[1])).unzip()
 }
@@ -35,7 +35,7 @@ fn spec(channels: usize, bits_per_sample: u16, sample_format: SampleFormat) -> W
     WavSpec { channels: channels as u16, sample_rate: 8000, bits_per_sample, sample_format }
 }
 
-fn call(channels: &[&[i16]]) -> Folder {
+pub fn call(channels: &[&[i16]]) -> Folder {
     let spec = spec(channels.len(), 16, SampleFormat::Int);
     Folder::new().with("call.wav", wav_as(channels, spec, |sample| sample))
 }
@@ -110,7 +110,7 @@ fn settings_are_flags() {
 
     let help = folder.run(&["analyze", "--help"]).out;
     for info in bargein::Settings::ALL {
-        assert!(help.contains(&format!("--{} <", info.name.replace('_', "-"))), "{}", info.name);
+        assert!(help.contains(&format!("--{}", info.name.replace('_', "-"))), "{}", info.name);
     }
 }
 
@@ -124,13 +124,61 @@ fn each_format_gives_the_same_decisions() {
             wav_as(&both, spec(2, 32, SampleFormat::Float), |s| f32::from(s) / 32768.0),
         )
         .with("s24.wav", wav_as(&both, spec(2, 24, SampleFormat::Int), |s| i32::from(s) << 8));
-    let clips = ["mulaw.wav", "adpcm.wav", "clip.flac", "clip.mp3", "vorbis.ogg", "opus.ogg"];
+    let clips = [
+        "mulaw.wav",
+        "adpcm.wav",
+        "clip.flac",
+        "clip.mp3",
+        "vorbis.ogg",
+        "opus.ogg",
+        "aac.m4a",
+        "opus.webm",
+    ];
     let clips = clips.map(|name| format!("{CLIPS}/{name}"));
     for file in clips.iter().map(String::as_str).chain(["f32.wav", "s24.wav"]) {
         println!("{file}");
         let expected = [(1500.0, "pause length"), (3900.0, "resume false_interruption")];
         folder.run(&["analyze", file, "--json"]).clean().controls(120.0, &expected);
     }
+}
+
+#[test]
+fn so_do_the_wav_headers_of_phone_systems() {
+    let file = fs::read(format!("{CLIPS}/mulaw.wav")).unwrap();
+    let at = |name: &[u8]| file.windows(4).position(|bytes| bytes == name).unwrap() + 8;
+    let (format, data) = (&file[at(b"fmt ")..][..16], &file[at(b"data")..]);
+    let chunk =
+        |name: &[u8], len: usize, body: &[u8]| [name, &(len as u32).to_le_bytes(), body].concat();
+    let wav = |kind: &[u8], first: &[u8], format: &[u8], len| {
+        [
+            &chunk(kind, len, b"WAVE"),
+            first,
+            &chunk(b"fmt ", format.len(), format),
+            &chunk(b"data", len, data),
+        ]
+        .concat()
+    };
+    let extensible =
+        [&[0xfe, 0xff], &format[2..], &[22, 0, 8, 0, 3, 0, 0, 0, 7, 0], &[0; 14]].concat();
+    let lens = [0, data.len() as u64, 0].map(u64::to_le_bytes).concat();
+    for (name, bytes) in [
+        ("short", wav(b"RIFF", &[], format, data.len())),
+        ("extensible", wav(b"RIFF", &[], &extensible, data.len())),
+        ("streamed", wav(b"RIFF", &[], format, 0)),
+        ("rf64", wav(b"RF64", &chunk(b"ds64", 24, &lens), format, u32::MAX as usize)),
+    ] {
+        println!("{name}");
+        let run = Folder::new().with("call.wav", bytes).run(&["analyze", "call.wav", "--json"]);
+        run.clean()
+            .controls(120.0, &[(1500.0, "pause length"), (3900.0, "resume false_interruption")]);
+    }
+}
+
+#[test]
+fn and_so_does_a_gsm_file_for_each_side() {
+    let [caller, agent] = ["caller", "agent"].map(|side| format!("{CLIPS}/gsm-{side}.wav"));
+    let run = Folder::new().run(&["analyze", &caller, "--agent", &agent, "--json"]);
+    run.clean().controls(120.0, &[(1500.0, "pause length"), (3900.0, "resume false_interruption")]);
 }
 
 #[test]
@@ -159,6 +207,6 @@ fn a_recording_that_is_not_two_voices_apart_is_called_out() {
     run(&[agent, agent, agent]).fails("call.wav: it has 3 channels");
     run(&[&[]]).fails("call.wav: it holds no audio");
     let folder = Folder::new().with("notes.txt", "not audio");
-    folder.run(&["analyze", "notes.txt"]).fails("notes.txt: cannot read it as WAV");
+    folder.run(&["analyze", "notes.txt"]).fails("ffmpeg -i 'notes.txt' 'notes.txt.wav'");
     folder.run(&["analyze", "gone.wav"]).fails("gone.wav: ");
 }

@@ -1,11 +1,13 @@
 //! The `bargein` command, run as a user runs it.
 
 mod analyze;
+mod audit;
 mod evidence;
 mod playout;
 mod replay;
 mod rerun;
 mod score;
+mod transcripts;
 
 use std::fs;
 use std::path::PathBuf;

@@ -1,0 +1,72 @@
+// The audit's two pictures: the time to silence of all overlaps, and the sound of one.
+
+import { bytesOf, CHUNK_MS, LEVEL_MS, seconds } from 'page/call.mjs';
+
+/** The worst first. */
+export const FINDINGS = {
+  talked_over: { title: 'Talked over', tone: 'interruption' },
+  needless_stop: { title: 'Needless stop', tone: 'false-interruption' },
+  slow_stop: { title: 'Slow stop', tone: 'slow' },
+  unsure: { title: 'Unsure', tone: 'other' },
+  fine: { title: 'Fine', tone: 'backchannel' },
+};
+
+/** Later silences are drawn at the first, and an agent that talked on at the second. */
+const [LATEST_MS, NEVER_MS] = [3000, 3400];
+const [RULER, DOT] = [20, 8];
+const ROWS = [
+  ['Interruptions: your agent', true, 'agent_silent_ms'],
+  ['Interruptions: bargein', true, 'bargein_silent_ms'],
+  ['Other sounds: your agent', false, 'agent_silent_ms'],
+  ['Other sounds: bargein', false, 'bargein_silent_ms'],
+];
+
+export function drawPlot(pen, overlaps, slowMs, picked) {
+  pen.begin({ from: -40, to: NEVER_MS + 400 });
+  for (let t = 0; t <= LATEST_MS; t += pen.width < 600 ? 1000 : 500) {
+    pen.box('line', 1, pen.x(t), 4, 1, pen.height);
+    pen.text('faint', `${t / 1000}${t === LATEST_MS ? '+' : ''} s`, pen.x(t) + 4, RULER / 2, 60);
+  }
+  pen.text('faint', 'talks on', pen.x(NEVER_MS) - 14, RULER / 2, 60);
+  if (slowMs < LATEST_MS) pen.box('slow', 0.6, pen.x(slowMs), RULER, 1, (pen.height - RULER) / 2);
+  const height = (pen.height - RULER) / ROWS.length;
+  ROWS.forEach(([name, interrupts, field], row) => {
+    const top = RULER + row * height;
+    pen.box('line', 1, 0, top, pen.width, 1);
+    pen.text('ink', name, pen.x(0) + 4, top + 10, pen.width, 600);
+    overlaps.forEach((overlap, index) => {
+      if ((overlap.caller === 'interruption') !== interrupts) return;
+      const t = overlap[field] === null ? NEVER_MS : Math.min(overlap[field], LATEST_MS);
+      // The golden ratio spreads any number of dots evenly.
+      const [x, y] = [pen.x(t) - DOT / 2, top + 19 + ((index * 0.618) % 1) * (height - 22 - DOT)];
+      if (overlap === picked) pen.box('ink', 1, x - 2, y - 2, DOT + 4, DOT + 4, DOT / 2 + 2);
+      const tone = field === 'agent_silent_ms' ? FINDINGS[overlap.finding].tone : 'agent';
+      pen.box(tone, 0.85, x, y, DOT, DOT, DOT / 2);
+      pen.spot(x, y - 2, DOT, DOT + 4, overlap);
+    });
+  });
+}
+
+export function drawClip(pen, { sound, lead_ms, agent_silent_ms, bargein_silent_ms }, cursor) {
+  pen.begin({ from: 0, to: CHUNK_MS });
+  if (!sound) return pen.text('faint', 'This call has no audio.', 0, pen.height / 2, pen.width);
+  const height = pen.height / 2;
+  ['agent', 'caller'].forEach((voice, row) => {
+    bytesOf(sound[voice]).forEach((level, index) => {
+      const [size, x] = [(level / 127) * (height - 6), pen.x(index * LEVEL_MS)];
+      pen.box(voice, 0.7, x, row * height + (height - size) / 2, pen.x(LEVEL_MS), size);
+    });
+    if (sound[voice]) pen.text(voice, voice, 2, row * height + 8, pen.width, 600);
+  });
+  const marks = [
+    ['the overlap begins', 0, pen.height - 7],
+    [`silent after ${seconds(agent_silent_ms)}`, agent_silent_ms, 7],
+    [`bargein: ${seconds(bargein_silent_ms)}`, bargein_silent_ms, height - 4],
+  ];
+  for (const [label, ms, y] of marks.filter(([, ms]) => ms !== null)) {
+    const x = pen.x(lead_ms + ms);
+    pen.box('ink', 0.5, x, 0, 1, pen.height);
+    pen.text('ink', label, x + 4, y, pen.width - x);
+  }
+  if (cursor !== null) pen.box('ink', 1, pen.x(cursor), 0, 2, pen.height);
+}

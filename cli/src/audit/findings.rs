@@ -1,0 +1,181 @@
+//! What the agent did about each overlap, and whether that was right.
+
+use anyhow::Result;
+use bargein::Reason;
+use serde::Serialize;
+
+use super::hearing::{CALLER_GAP_MS, Heard, span_at};
+use crate::recording::voices::Span;
+use crate::story::{Act, Moment, Outcome};
+use crate::terminal::Inert;
+
+/// No agent reacts sooner than this, so a quicker stop has another cause.
+const QUICKEST_MS: f64 = 100.0;
+/// An agent that waits for an STT can react this long after the caller has stopped.
+const LATEST_MS: f64 = 2000.0;
+/// An agent that goes on for this long and is not cut has simply finished.
+const FINISHED_MS: f64 = 2000.0;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Finding {
+    TalkedOver,
+    NeedlessStop,
+    SlowStop,
+    Unsure,
+    Fine,
+}
+
+/// What the caller wanted, by all that was known in the end.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Intent {
+    Backchannel,
+    Unclear,
+    Interruption,
+}
+
+/// The most that the engine would have done.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Response {
+    PlayOn,
+    Pause,
+    Stop,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Overlap {
+    pub file: String,
+    pub start_ms: u64,
+    pub finding: Finding,
+    pub caller: Intent,
+    /// From the start of the overlap to the agent's silence, if it fell silent.
+    pub agent_silent_ms: Option<u64>,
+    pub bargein: Response,
+    pub bargein_silent_ms: Option<u64>,
+    pub words: String,
+}
+
+impl Overlap {
+    pub const COLUMNS: [&str; 8] = [
+        "file",
+        "start_ms",
+        "finding",
+        "caller",
+        "agent_silent_ms",
+        "bargein",
+        "bargein_silent_ms",
+        "words",
+    ];
+
+    pub fn to_csv(&self) -> Result<String> {
+        let mut row = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
+        row.serialize(Self {
+            file: as_cell(&self.file),
+            words: as_cell(&self.words),
+            ..self.clone()
+        })?;
+        Ok(String::from_utf8(row.into_inner()?)?.trim_end_matches('\n').into())
+    }
+}
+
+/// Text that a spreadsheet will not take for a formula, nor a terminal for a command.
+fn as_cell(text: &str) -> String {
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    format!("{}{}", if is_formula { "'" } else { "" }, Inert(text))
+}
+
+pub fn find(file: &str, heard: &Heard, slow_ms: f64) -> Vec<Overlap> {
+    let moments = heard
+        .moments
+        .iter()
+        .filter(|moment| moment.utterances.is_some() && moment.outcome != Outcome::Wait);
+    let mut moments: Vec<_> = moments
+        .filter(|moment| moment.steps.iter().all(|step| step.reason != Reason::Echo))
+        .collect();
+    moments.sort_by(|a, b| a.from.total_cmp(&b.from));
+    // What the caller goes on to say once the agent is silent belongs to the overlap that silenced it.
+    let is_over_agent = |moment: &Moment| {
+        span_at(&heard.agent, moment.from).is_some_and(|turn| turn.to > moment.from + QUICKEST_MS)
+    };
+    let talk_of = |moment: &Moment| span_at(&heard.caller, moment.from + 1.0).map(|talk| talk.from);
+    let groups = moments
+        .chunk_by(|a, b| !is_over_agent(b) && talk_of(a).is_some() && talk_of(a) == talk_of(b));
+    let groups: Vec<_> = groups.filter(|group| is_over_agent(group[0])).collect();
+
+    let overlap = |(index, group): (usize, &&[&Moment])| {
+        let (from, next) = (group[0].from, groups.get(index + 1).map(|next| next[0].from));
+        let caller = group.iter().map(|moment| intent(moment)).max().unwrap_or(Intent::Unclear);
+        let stop = stop_after(from, heard).filter(|stop| {
+            caller == Intent::Interruption || next.is_none_or(|next| stop.to < next + QUICKEST_MS)
+        });
+        let words = group.iter().map(|moment| &*moment.words).filter(|words| !words.is_empty());
+        let would_silence =
+            group.iter().find_map(|moment| Some(moment.from + moment.silent_after? - from));
+        Overlap {
+            file: file.into(),
+            start_ms: from.round() as u64,
+            finding: finding(
+                caller,
+                stop.map(|stop| (stop.to - from, stop.is_cut)),
+                from,
+                heard,
+                slow_ms,
+            ),
+            caller,
+            agent_silent_ms: stop.map(|stop| (stop.to - from).round() as u64),
+            bargein: group.iter().map(|moment| response(moment)).max().unwrap_or(Response::PlayOn),
+            bargein_silent_ms: would_silence.map(|ms| ms.round() as u64),
+            words: words.collect::<Vec<_>>().join(" "),
+        }
+    };
+    groups.iter().enumerate().map(overlap).collect()
+}
+
+/// The agent's turn, if it ends while the caller's talk can still be the cause.
+fn stop_after(from: f64, heard: &Heard) -> Option<&Span> {
+    let talk_end = span_at(&heard.caller, from + 1.0).map_or(from, |talk| talk.to);
+    span_at(&heard.agent, from)
+        .filter(|turn| turn.to <= talk_end + LATEST_MS && turn.to < heard.length_ms)
+}
+
+fn finding(
+    caller: Intent,
+    stop: Option<(f64, bool)>,
+    from: f64,
+    heard: &Heard,
+    slow_ms: f64,
+) -> Finding {
+    match (caller, stop) {
+        (Intent::Backchannel, None) => Finding::Fine,
+        (Intent::Backchannel, Some((_, true))) => Finding::NeedlessStop,
+        (Intent::Backchannel, Some(_)) if heard.knows_endings => Finding::Fine,
+        // The recording ends before the agent has had time to react.
+        (Intent::Interruption, None) if heard.length_ms < from + slow_ms + CALLER_GAP_MS => {
+            Finding::Unsure
+        }
+        (Intent::Interruption, None | Some((FINISHED_MS.., false))) => Finding::TalkedOver,
+        (Intent::Interruption, Some((ms, _))) if ms > slow_ms => Finding::SlowStop,
+        (Intent::Interruption, Some(_)) => Finding::Fine,
+        (Intent::Backchannel | Intent::Unclear, _) => Finding::Unsure,
+    }
+}
+
+fn intent(moment: &Moment) -> Intent {
+    match moment.outcome {
+        Outcome::Interruption | Outcome::TalkedOver => Intent::Interruption,
+        Outcome::Backchannel | Outcome::Ignored => Intent::Backchannel,
+        Outcome::FalseInterruption if !moment.words.is_empty() => Intent::Backchannel,
+        _ => Intent::Unclear,
+    }
+}
+
+fn response(moment: &Moment) -> Response {
+    let has = |act| moment.steps.iter().any(|step| step.act == act);
+    match (has(Act::Interrupt), has(Act::Pause)) {
+        (true, _) => Response::Stop,
+        (false, true) => Response::Pause,
+        (false, false) => Response::PlayOn,
+    }
+}

@@ -1,0 +1,189 @@
+//! `bargein audit`.
+
+mod calls;
+mod clips;
+mod findings;
+mod hearing;
+mod totals;
+
+use std::path::PathBuf;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use anyhow::{Result, ensure};
+use bargein::{Settings, VadSource};
+use indicatif::ProgressBar;
+use serde_json::json;
+
+use self::calls::Call;
+use self::findings::Overlap;
+use self::totals::Totals;
+use crate::analyze::settings_for;
+use crate::ears::Listening;
+use crate::flags::{Defaults, SettingFlags};
+use crate::page::Document;
+use crate::recording::Channel;
+use crate::report::page_path;
+use crate::terminal::{Inert, Terminal, inert_json, warn};
+
+/// Calls are audited this many at a time, so that results wait for their turn in bounded memory.
+const BATCH: usize = 64;
+
+#[derive(clap::Args)]
+pub struct Audit {
+    /// Recordings or call logs, or folders of them. A recording has the caller on one channel and
+    /// the agent on the other, or is two files such as NAME-caller.wav and NAME-agent.wav
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// The caller's channel
+    #[arg(long, value_name = "CHANNEL", default_value = "left")]
+    caller: Channel,
+    /// A stop that takes longer than this is slow
+    #[arg(long, value_name = "MS", default_value_t = 1000)]
+    slow_ms: u32,
+    /// Print one row for each overlap, for a spreadsheet
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+    /// Print one JSON object for each overlap, and then one with the totals
+    #[arg(long)]
+    json: bool,
+    /// Also write one web page for all the calls, which works offline
+    #[arg(long, value_name = "FILE", value_parser = page_path)]
+    html: Option<PathBuf>,
+    #[command(flatten)]
+    flags: SettingFlags<Self>,
+}
+
+impl Defaults for Audit {
+    fn settings() -> Settings {
+        let mut settings = Settings::default();
+        (settings.vad, settings.has_stt, settings.ears) = (VadSource::Builtin, false, true);
+        settings
+    }
+}
+
+/// What each thread needs to audit a call.
+struct Auditor {
+    /// For a recording with no transcript, and for one with.
+    settings: [Settings; 2],
+    slow_ms: f64,
+    page: Option<Mutex<Document>>,
+}
+
+impl Audit {
+    pub fn run(self, terminal: &mut Terminal) -> Result<()> {
+        let calls = calls::find(&self.paths, self.caller);
+        ensure!(!calls.is_empty(), "found no recording and no call log to audit");
+        let template = include_str!("../../page/audit.html");
+        let page = self.html.as_deref().map(|path| Document::create(path, template)).transpose()?;
+        if page.is_some() {
+            terminal.outlive_reader();
+        }
+        let auditor = Auditor {
+            settings: self.settings()?,
+            slow_ms: self.slow_ms.into(),
+            page: page.map(Mutex::new),
+        };
+
+        let (progress, mut totals) =
+            (terminal.start_progress(Some(calls.len() as u64)), Totals::default());
+        if self.csv {
+            terminal.line(Overlap::COLUMNS.join(","))?;
+        }
+        for batch in calls.chunks(BATCH) {
+            for result in auditor.audit_all(batch, &progress) {
+                if let Err(error) = &result {
+                    progress.suspend(|| warn(format_args!("skipped {error:#}")));
+                }
+                for overlap in totals.add_call(result.ok()) {
+                    self.print(&overlap, terminal)?;
+                    totals.add(overlap);
+                }
+            }
+        }
+        progress.finish_and_clear();
+        ensure!(totals.has_calls(), "no call could be audited");
+        self.conclude(&totals, auditor.page, terminal)
+    }
+
+    fn settings(&self) -> Result<[Settings; 2]> {
+        let mut both = [settings_for(&self.flags, false)?, settings_for(&self.flags, true)?];
+        match both[0].ears.then(Listening::start) {
+            Some(Err(error)) if self.flags.gives("ears") => return Err(error),
+            Some(Err(error)) => {
+                warn(format_args!("{error}; sounds with no words are judged by their length"));
+                both.iter_mut().for_each(|settings| settings.ears = false);
+            }
+            _ => {}
+        }
+        Ok(both)
+    }
+
+    fn print(&self, overlap: &Overlap, terminal: &mut Terminal) -> Result<()> {
+        if self.csv {
+            terminal.line(overlap.to_csv()?)?;
+        } else if self.json {
+            terminal.line(inert_json(&serde_json::to_string(overlap)?))?;
+        }
+        Ok(())
+    }
+
+    fn conclude(
+        &self,
+        totals: &Totals,
+        page: Option<Mutex<Document>>,
+        terminal: &mut Terminal,
+    ) -> Result<()> {
+        let is_text = !self.csv && !self.json;
+        if is_text {
+            totals.print(terminal)?;
+        } else if self.json {
+            terminal.line(totals.to_json())?;
+        }
+        if let Some(mut page) = page.and_then(|page| page.into_inner().ok()) {
+            let (about, figures) = (totals.headline(), totals.figures());
+            page.add(&json!({ "item": "summary", "about": about, "figures": figures, "slow_ms": self.slow_ms }))?;
+            let path = page.finish()?;
+            if is_text {
+                terminal.line(format_args!("\nWrote {}", Inert(path.display())))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Auditor {
+    /// On all cores. The results are in the order of the calls.
+    fn audit_all(&self, calls: &[Call], progress: &ProgressBar) -> Vec<Result<Vec<Overlap>>> {
+        let (next, cores) =
+            (AtomicUsize::new(0), thread::available_parallelism().map_or(1, usize::from));
+        let work = || {
+            let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            let results = indices.map_while(|index| Some((index, self.audit(calls.get(index)?))));
+            results.inspect(|_| progress.inc(1)).collect::<Vec<_>>()
+        };
+        let mut results: Vec<_> = thread::scope(|scope| {
+            let threads: Vec<_> = (0..cores.min(calls.len())).map(|_| scope.spawn(work)).collect();
+            threads
+                .into_iter()
+                .flat_map(|thread| thread.join().expect("a call's panic is caught"))
+                .collect()
+        });
+        results.sort_by_key(|(index, _)| *index);
+        results.into_iter().map(|(_, result)| result).collect()
+    }
+
+    fn audit(&self, call: &Call) -> Result<Vec<Overlap>> {
+        // A decoder that panics on one damaged file must not end the audit.
+        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+            let heard = hearing::hear(call, &self.settings)?;
+            let overlaps = findings::find(&call.name, &heard, self.slow_ms);
+            if let Some(page) = &self.page {
+                clips::add(&overlaps, heard.audio.as_ref(), page)?;
+            }
+            Ok(overlaps)
+        }));
+        outcome.unwrap_or_else(|_| Err(anyhow::anyhow!("{}: it could not be read", call.name)))
+    }
+}

@@ -1,0 +1,138 @@
+use std::fs;
+
+use crate::analyze::{call, voices};
+use crate::{Folder, SAMPLE};
+
+const PER_MS: usize = 8;
+
+/// A call of 9 s in which the caller makes this sound of the example's at 2 s, and the agent is cut
+/// off at `cut_ms`.
+fn recording(sound: std::ops::Range<usize>, cut_ms: usize) -> Vec<u8> {
+    let (caller, agent) = voices();
+    let mut caller =
+        [&[0; 2000 * PER_MS], &caller[sound.start * PER_MS..sound.end * PER_MS]].concat();
+    caller.resize(9000 * PER_MS, 0);
+    let is_sound = |piece: &&[i16]| piece.iter().any(|sample| sample.abs() > 1500);
+    let agent: Vec<_> = agent.chunks(40 * PER_MS).filter(is_sound).flatten().copied().collect();
+    fs::read(call(&[&caller, &agent.repeat(3)[..cut_ms * PER_MS]]).path("call.wav")).unwrap()
+}
+
+fn folder() -> Folder {
+    let (uh_huh, objection) = (2600..3200, 10_980..14_200);
+    Folder::new()
+        .with("a.wav", recording(uh_huh.clone(), 9000))
+        .with("b.wav", recording(uh_huh, 2620))
+        .with("c.wav", recording(objection.clone(), 2620))
+        .with("d.wav", recording(objection.clone(), 3620))
+        .with("e.wav", recording(objection, 9000))
+        .with("notes.md", "Not a call.")
+        .with("manifest.jsonl", "{\"file\":\"a.wav\"}\n")
+}
+
+fn findings(csv: &str) -> Vec<String> {
+    let row = |line: &str| line.split(',').step_by(2).take(2).collect::<Vec<_>>().join(" ");
+    csv.lines().map(row).collect()
+}
+
+#[test]
+fn each_finding_is_found_with_the_audio_model_and_without() {
+    let expected = [
+        "file finding",
+        "a.wav fine",
+        "b.wav needless_stop",
+        "c.wav fine",
+        "d.wav slow_stop",
+        "e.wav talked_over",
+    ];
+    let folder = folder();
+    for ears in ["--ears", "--ears=false"] {
+        assert_eq!(findings(&folder.run(&["audit", ".", "--csv", ears]).clean().out), expected);
+    }
+}
+
+#[test]
+fn the_text_and_the_json_agree() {
+    let folder = folder();
+    folder.run(&["audit", "."]).clean().prints(&[
+        "5 overlaps in 5 calls",
+        "Fine 2",
+        "Needless stops 1",
+        "Talked over 1",
+        "Slow stops 1",
+        "Unsure 0",
+        "The worst moments",
+        "e.wav at 0:02.0",
+        "The agent talked on. bargein stops after",
+        "b.wav",
+    ]);
+    let lines = folder.run(&["audit", ".", "--json"]).json();
+    let counts = serde_json::json!({ "fine": 2, "needless_stop": 1, "talked_over": 1, "slow_stop": 1, "unsure": 0 });
+    assert_eq!((lines.len(), &lines[5]["totals"]["findings"]), (6, &counts));
+    assert!((550..=700).contains(&lines[1]["agent_silent_ms"].as_u64().unwrap()));
+}
+
+#[test]
+fn an_agent_that_may_simply_have_finished_is_not_blamed() {
+    let (caller, agent) = voices();
+    let end = agent.iter().rposition(|sample| sample.abs() > 300).unwrap();
+    let mut uh_huh = vec![0; end - 500 * PER_MS];
+    uh_huh.extend(&caller[2600 * PER_MS..3200 * PER_MS]);
+    uh_huh.resize(end + 4000 * PER_MS, 0);
+    let fade = |(at, &sample): (usize, &i16)| {
+        (f64::from(sample) * ((end - at) as f64 / 1600.0).min(1.0).powi(3)) as i16
+    };
+    let agent: Vec<_> = agent[..end].iter().enumerate().map(fade).collect();
+    let run = call(&[&uh_huh, &agent]).run(&["audit", "call.wav", "--csv"]);
+    assert_eq!(findings(&run.out)[1..], ["call.wav unsure"]);
+}
+
+#[test]
+fn a_bad_file_is_named_and_skipped() {
+    let (caller, _) = voices();
+    let mono = fs::read(call(&[&caller]).path("call.wav")).unwrap();
+    let folder = Folder::new()
+        .with("good.wav", recording(2600..3200, 9000))
+        .with("bad.amr", "?")
+        .with("mono.wav", mono);
+    let run = folder.run(&["audit", "."]).prints(&["1 overlap in 1 call; 2 files skipped"]);
+    assert!(
+        run.warns("skipped ./mono.wav: it has one channel").err.contains("ffmpeg -i './bad.amr'")
+    );
+    folder.run(&["audit", "bad.amr"]).fails("no call could be audited");
+    Folder::new().run(&["audit", "."]).fails("found no recording");
+}
+
+#[test]
+fn two_files_are_one_call() {
+    let run = Folder::new().run(&[
+        "audit",
+        &format!("{}/gsm-caller.wav", crate::analyze::CLIPS),
+        &format!("{}/gsm-agent.wav", crate::analyze::CLIPS),
+    ]);
+    run.clean().prints(&["1 overlap in 1 call"]);
+}
+
+#[test]
+fn a_callers_words_are_no_formula() {
+    let captions = "WEBVTT\n\n00:02.000 --> 00:05.000\n<v caller>=cmd(\"x\"), \u{1b}[2J\n";
+    let folder = Folder::new()
+        .with("@call.wav", recording(10_980..14_200, 2620))
+        .with("@call.vtt", captions);
+    let out = folder.run(&["audit", ".", "--csv"]).clean().out;
+    let row = out.lines().nth(1).unwrap();
+    assert!(
+        row.starts_with("'@call.wav,") && row.ends_with(r#","'=cmd(""x""), \u{1b}[2J""#),
+        "{row}"
+    );
+}
+
+#[test]
+fn call_logs_get_the_same_totals() {
+    let folder = Folder::new().with("call.jsonl", fs::read(SAMPLE).unwrap());
+    folder.run(&["audit", "."]).prints(&[
+        "4 overlaps in 1 call",
+        "Fine 3",
+        "Needless stops 0",
+        "Unsure 1",
+    ]);
+}

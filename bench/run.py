@@ -24,7 +24,7 @@ from workers import (
     allocation_test,
     cargo_bench,
     divan_timings,
-    line_call,
+    python_figures,
     until_clear,
     with_gateway,
 )
@@ -39,6 +39,8 @@ STATE_NAMES = {"speaking": "agent speaking", "overlap": "in an overlap"}
 STREAM_BARS = {"speaking": {"Python": 40, "Node": 20}, "overlap": {"Python": 2, "Node": 2}}
 SESSION_BAR = 3
 LINE_MS_BAR = 1.0
+LOOK_MS_BAR = 10
+EARS_CALL_BAR = 1_000_000  # far less than a copy of the model
 CALL_BYTES_BARS = {"external": 200_000, "builtin": 16_000}
 GROWTH_BAR = 1_000  # "none", give or take the allocator
 EVENTS_BAR = 20_000  # LiveKit's record of six overlaps, and less than a second of audio
@@ -108,6 +110,51 @@ def session_row(workers: Workers, language: str) -> Row:
     return cpu_row(f"CPU a second, mixed call in an `AgentSession`, {language}", cpu, SESSION_BAR)
 
 
+def playout_row(workers: Workers, language: str) -> Row:
+    """Stock does none of this work, so there is no bar."""
+    cpu = Comparison.of(workers.measure(language, "sessions", SESSION_SECS / 3, "playout"))
+    measure = f"the same with the playout and its echo test, {language}"
+    return Row(measure, ms(cpu.stock), ms(cpu.bargein), "none", True)
+
+
+def ears_rows() -> list[Row]:
+    seen = python_figures("ears")
+    shared = f"{seen['calls']:.0f} calls with ears in real time, Python"
+    return [
+        Row(
+            "CPU for a look by the audio model",
+            "",
+            ms(seen["look_ms"]),
+            f"≤ {LOOK_MS_BAR} ms",
+            seen["look_ms"] <= LOOK_MS_BAR,
+        ),
+        Row(
+            "looks outside an overlap", "", f"{seen['idle_looks']:.0f}", "0", not seen["idle_looks"]
+        ),
+        Row(
+            f"resident memory for each of {shared}",
+            "",
+            f"{kb(seen['call_bytes'])}, and {kb(seen['model_bytes'])} once",
+            f"≤ {kb(EARS_CALL_BAR)}",
+            seen["call_bytes"] <= EARS_CALL_BAR,
+        ),
+        Row(
+            "their looks that were answered, and the median wait",
+            "",
+            f"{seen['answered']:.0%}, {seen['wait_ms']:.0f} ms",
+            "≥ 99%",
+            seen["answered"] >= 0.99,
+        ),
+        Row(
+            "their slowest `hear` in a thousand",
+            "",
+            ms(seen["hear_ms"]),
+            "< 1 ms",
+            seen["hear_ms"] < 1,
+        ),
+    ]
+
+
 def core_rows() -> list[Row]:
     passes, sizes = allocation_test()
     outcome = "0" if passes else "the test fails"
@@ -147,7 +194,9 @@ def line_rows() -> list[Row]:
     def cpu_of(runs: Sequence[dict[str, float]]) -> float:
         return statistics.median(run["cpu"] for run in runs)
 
-    runs = until_clear(line_call, lambda runs: cpu_of(runs) / LINE_MS_BAR, least=1)
+    runs = until_clear(
+        lambda: python_figures("line"), lambda runs: cpu_of(runs) / LINE_MS_BAR, least=1
+    )
     cpu, growth = cpu_of(runs), max(abs(run["growth"]) for run in runs)
     call = "a `Line` on an 8 kHz µ-law call with echo, Python"
     return [
@@ -252,10 +301,11 @@ def main() -> int:
             for language in LANGUAGES
         ]
         rows += [session_row(workers, language) for language in LANGUAGES]
+        rows += [playout_row(workers, language) for language in LANGUAGES]
         rows += core_rows()
         rows += [memory_row(workers, language) for language in LANGUAGES]
         rows += [growth_row(workers, language) for language in LANGUAGES]
-    rows += line_rows()
+    rows += line_rows() + ears_rows()
     calls = json.loads(cargo_bench("calls"))
     rows.append(scaling_row(calls))
     verdicts = [[*row[:-1], "holds" if row.holds else "**missed**"] for row in rows]

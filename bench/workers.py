@@ -110,11 +110,11 @@ def with_gateway() -> Iterator[Workers]:
             gateway.terminate()
 
 
-def line_call() -> dict[str, float]:
-    """Milliseconds of CPU a second, and bytes of growth a minute."""
-    command: list[str | Path] = [sys.executable, HERE / "python/line.py"]
+def python_figures(script: str) -> dict[str, float]:
+    """What one of the scripts that need no gateway prints."""
+    command: list[str | Path] = [sys.executable, HERE / f"python/{script}.py"]
     environment = {**os.environ, "PYTHONMALLOC": "malloc"}
-    figures: dict[str, float] = json.loads(_output(command, "Python line", environment))
+    figures: dict[str, float] = json.loads(_output(command, f"Python {script}", environment))
     return figures
 
 

@@ -92,9 +92,9 @@ async function liveBytes() {
   return Math.min(...sizes);
 }
 
-async function openSession(kind, advance, frameMs = FRAME_MS) {
+async function openSession(kind, advance, { frameMs = FRAME_MS, playout = false } = {}) {
   const options = { noise: noise((RATE * frameMs) / 1000), script: states.mixed, seconds, advance };
-  const session = new Session(kind, options);
+  const session = new Session(kind, { ...options, playout });
   await session.start();
   return session;
 }
@@ -130,10 +130,11 @@ const tasks = {
     return (sizes[1] - sizes[0]) / (feeders.length / 2);
   },
 
-  async sessions(secs) {
+  async sessions(secs, withPlayout) {
     stopSttLeak();
     const [advance, sessions] = [speedUp(), {}];
-    for (const kind of KINDS) sessions[kind] = await openSession(kind, advance);
+    const playout = Boolean(withPlayout);
+    for (const kind of KINDS) sessions[kind] = await openSession(kind, advance, { playout });
     return takeTurns(secs, (kind) => timed(() => sessions[kind].play()));
   },
 
@@ -141,7 +142,7 @@ const tasks = {
   async growth(kind, minutes) {
     if (kind === 'idle') stopSttLeak();
     stopTranscriptLeak();
-    const session = await openSession(kind, speedUp(), 50);
+    const session = await openSession(kind, speedUp(), { frameMs: 50 });
     const rounds = (minutes * 60) / seconds;
     let before;
     for (let round = 0; round < rounds; round++) {

@@ -22,12 +22,24 @@ class Microphone extends lk.voice.AudioInput {
 
 /** Each speech is one frame. */
 class Loudspeaker extends lk.voice.AudioOutput {
+  began = 0;
+  seconds = 0;
+
   async captureFrame(frame) {
     await super.captureFrame(frame);
-    this.onPlaybackStarted(Date.now());
-    const playbackPosition = frame.samplesPerChannel / frame.sampleRate;
+    if (!this.seconds) {
+      this.began = Date.now();
+      this.onPlaybackStarted(this.began);
+    }
+    this.seconds += frame.samplesPerChannel / frame.sampleRate;
+  }
+
+  flush() {
+    super.flush();
+    const playbackPosition = this.seconds;
     const finish = () => this.onPlaybackFinished({ playbackPosition, interrupted: false });
-    setTimeout(finish, playbackPosition * 1000);
+    if (this.seconds) setTimeout(finish, this.began + this.seconds * 1000 - Date.now());
+    this.seconds = 0;
   }
 
   clearBuffer() {}
@@ -99,7 +111,7 @@ export class Session {
   agent = new Listener({ instructions: '' });
   verdicts = 0;
 
-  constructor(kind, { noise, script, seconds, advance }) {
+  constructor(kind, { noise, script, seconds, advance, playout }) {
     const frameMs = (noise.length * 1000) / RATE;
     Object.assign(this, { kind, noise, seconds, advance, frameMs });
     this.events = new Map(Object.entries(script).map(([name, t]) => [(t * 1000) / frameMs, name]));
@@ -118,7 +130,7 @@ export class Session {
     });
     this.session.input.audio = this.microphone;
     this.session.output.audio = new Loudspeaker(RATE, undefined, { pause: true });
-    this.attachment = kind === 'bargein' ? attach(this.session) : undefined;
+    this.attachment = kind === 'bargein' ? attach(this.session, { playout }) : undefined;
     this.session.on('overlapping_speech', () => this.verdicts++);
   }
 

@@ -131,14 +131,14 @@ async def memory(kind: str, calls: str) -> object:
     return (sizes[1] - sizes[0]) / int(calls)
 
 
-async def open_session(kind: str) -> Session:
-    session = Session(kind, noise(2 * SAMPLES), SCENARIO["states"]["mixed"], SECONDS)
+async def open_session(kind: str, playout: bool = False) -> Session:
+    session = Session(kind, noise(2 * SAMPLES), SCENARIO["states"]["mixed"], SECONDS, playout)
     await session.start()
     return session
 
 
-async def sessions(secs: str) -> object:
-    opened = {kind: await open_session(kind) for kind in STREAMS}
+async def sessions(secs: str, playout: str = "") -> object:
+    opened = {kind: await open_session(kind, bool(playout)) for kind in STREAMS}
     return await take_turns(float(secs), lambda kind: timed(opened[kind].play()))
 
 

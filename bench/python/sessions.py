@@ -26,18 +26,22 @@ class Microphone(io.AudioInput):
 
 
 class Loudspeaker(io.AudioOutput):
-    """Each speech is one frame."""
-
     def __init__(self) -> None:
         super().__init__(label="loudspeaker", capabilities=io.AudioOutputCapabilities(pause=True))
+        self._began, self._secs = 0.0, 0.0
 
     async def capture_frame(self, frame: rtc.AudioFrame) -> None:
         await super().capture_frame(frame)
-        self.on_playback_started(created_at=time.time())
-        asyncio.get_running_loop().call_later(frame.duration, self._finish, frame.duration)
+        if not self._secs:
+            self._began = asyncio.get_running_loop().time()
+            self.on_playback_started(created_at=time.time())
+        self._secs += frame.duration
 
     def flush(self) -> None:
         super().flush()
+        secs, self._secs = self._secs, 0.0
+        if secs:
+            asyncio.get_running_loop().call_at(self._began + secs, self._finish, secs)
 
     def clear_buffer(self) -> None:
         pass
@@ -93,7 +97,9 @@ class Listener(Agent):
 class Session:
     """`idle` has no interruption model, `stock` has LiveKit's, and `bargein` is attached."""
 
-    def __init__(self, kind: str, noise: bytes, script: dict[str, float], seconds: float) -> None:
+    def __init__(
+        self, kind: str, noise: bytes, script: dict[str, float], seconds: float, playout: bool
+    ) -> None:
         self._noise, self._seconds = noise, seconds
         self._events = {round(t / FRAME_SECS): name for name, t in script.items()}
         samples = round((script["agent_end"] - script["agent_start"]) * RATE)
@@ -110,7 +116,7 @@ class Session:
             user_away_timeout=None,
         )
         self.session.input.audio, self.session.output.audio = self._microphone, Loudspeaker()
-        self._attachment = attach(self.session) if kind == "bargein" else None
+        self._attachment = attach(self.session, playout=playout) if kind == "bargein" else None
         self._verdicts_due = int(kind != "idle")
 
     async def start(self) -> None:

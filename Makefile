@@ -5,6 +5,7 @@
 BIN = $(CURDIR)/.venv/bin
 # Tests use the development profile. `make bench` builds the bindings again with `--release`.
 BINDINGS_FLAGS ?=
+BUILT = $(or $(CARGO_TARGET_DIR),target)/$(if $(filter --release,$(BINDINGS_FLAGS)),release,debug)
 SOAK_CALLS ?= 1000000
 SOAK_DEPTH ?= 5
 
@@ -12,7 +13,7 @@ SOAK_DEPTH ?= 5
 export PYO3_PYTHON = $(BIN)/python
 export VIRTUAL_ENV = $(CURDIR)/.venv
 
-.PHONY: test lint format bindings test-rust test-hosts test-install soak mutants
+.PHONY: test lint format bindings node-binding test-rust test-hosts soak mutants
 
 test: lint test-rust test-hosts
 
@@ -28,9 +29,15 @@ node_modules/.ready: package-lock.json
 
 TOOLS = .venv/.ready node_modules/.ready
 
-bindings: $(TOOLS)
+bindings: $(TOOLS) node-binding
 	$(BIN)/maturin develop --uv $(BINDINGS_FLAGS)
-	npm run --silent build:native -- $(BINDINGS_FLAGS)
+
+# napi's own command would build every dependency again, in a folder of its own.
+node-binding: node_modules/.ready
+	cargo build --locked -p bargein-node $(BINDINGS_FLAGS)
+	mkdir -p bindings-node/dist
+	rm -f bindings-node/dist/bargein.node
+	cp $(BUILT)/$(subst libbargein,libbargein_node,$(C_SHARED)) bindings-node/dist/bargein.node
 	npm run --silent build:js
 
 lint: $(TOOLS)
@@ -60,11 +67,6 @@ test-hosts: bindings
 	node --test --test-reporter=spec tests/node tests/cli
 	$(BIN)/pytest
 
-# Installs the packages outside the checkout, from its last commit and from built archives.
-test-install: $(TOOLS)
-	REPO=file://$(CURDIR) sh tests/install/python.sh
-	REPO=file://$(CURDIR) sh tests/install/node.sh
-
 soak:
 	cargo run --locked --release -p bargein-tests --example soak -- $(SOAK_CALLS) $(SOAK_DEPTH)
 
@@ -76,4 +78,4 @@ mutants:
 bench: BINDINGS_FLAGS = --release
 bench: bindings
 
-include ffi/c.mk fuzz/fuzz.mk bench/bench.mk tests/real/real.mk
+include ffi/c.mk fuzz/fuzz.mk bench/bench.mk packaging/dist.mk tests/real/real.mk

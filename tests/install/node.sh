@@ -1,29 +1,15 @@
-# Installs the Node package outside the checkout, from the git URL in $REPO and from a tarball.
+# Installs the Node package outside the checkout, from the git URL in $REPO.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
-# The two builds share their dependencies.
+# The build shares the checkout's dependencies.
 export CARGO_TARGET_DIR="$root/target"
 
-new_project() {
-  mkdir "$scratch/$1"
-  cd "$scratch/$1"
-  echo '{}' >package.json
-  cp "$root/examples/node/host_loop.mjs" .
-}
-
-run_example() {
-  node host_loop.mjs | diff - "$root/tests/docs/host_loop.txt"
-  node -e 'new (require("bargein").Engine)()'
-}
-
-new_project from-git
+echo '{}' >package.json
+cp "$root/examples/node/host_loop.mjs" .
 npm install "git+$REPO"
-run_example
-
-new_project from-tarball
-npm pack --silent "git+$REPO"
-npm install ./bargein-*.tgz
-run_example
+node host_loop.mjs | diff - "$root/tests/docs/host_loop.txt"
+node -e 'new (require("bargein").Engine)()'
+node_modules/.bin/bargein --version

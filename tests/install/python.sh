@@ -1,11 +1,11 @@
-# Installs the Python package outside the checkout, from the git URL in $REPO and from a wheel.
+# Installs the Python package outside the checkout, from the git URL in $REPO.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 unset PYO3_PYTHON
-# The two builds share their dependencies.
+# The build shares the checkout's dependencies.
 export CARGO_TARGET_DIR="$root/target"
 
 run_example() {
@@ -17,9 +17,4 @@ python3 -m venv venv
 . venv/bin/activate
 pip install "git+$REPO"
 run_example
-
-pip uninstall --quiet --yes bargein
-git clone --quiet "$REPO" checkout
-pip wheel --quiet ./checkout
-pip install --no-index ./bargein-*.whl
-run_example
+bargein --version

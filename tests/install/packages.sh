@@ -1,0 +1,34 @@
+# Installs the packages in dist/ outside the checkout, with no Rust on the PATH, and uses each.
+set -eu
+root=$(cd "$(dirname "$0")/../.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+unset PYO3_PYTHON VIRTUAL_ENV
+PATH=$(echo "$PATH" | tr : '\n' | while read -r folder; do [ -x "$folder/cargo" ] || echo "$folder"; done | paste -sd : -)
+if command -v cargo; then exit 1; fi
+
+audit() {
+  rm -f audit.html
+  "$@" audit "$root/examples/call.wav" --ears --html audit.html | grep '3 overlaps in 1 call'
+  test -s audit.html
+}
+expect_host_loop() { "$@" | diff - "$root/tests/docs/host_loop.txt"; }
+
+python3 -m venv venv
+venv/bin/pip install --quiet --no-index --find-links "$root/dist" bargein
+audit venv/bin/bargein
+expect_host_loop venv/bin/python "$root/examples/python/host_loop.py"
+
+echo '{}' >package.json
+npm install --offline --no-audit "$root"/dist/bargein-*.tgz
+cp "$root/examples/node/host_loop.mjs" .
+audit node_modules/.bin/bargein
+expect_host_loop node host_loop.mjs
+
+mkdir c
+tar -xzf "$root"/dist/bargein-*.tar.gz -C c --strip-components 1
+export PKG_CONFIG_PATH="$scratch/c/lib/pkgconfig" LD_LIBRARY_PATH="$scratch/c/lib"
+# shellcheck disable=SC2046 # the flags are separate words
+cc "$root/examples/c/host_loop.c" $(pkg-config --cflags --libs bargein) -o host_loop
+./host_loop | grep interrupt

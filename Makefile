@@ -55,6 +55,7 @@ lint: $(TOOLS)
 format: $(TOOLS)
 	cargo fmt --all
 	cargo fmt --manifest-path fuzz/Cargo.toml
+	$(BIN)/ruff check --select I --fix
 	$(BIN)/ruff format
 	npx biome check --write
 

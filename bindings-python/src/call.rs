@@ -101,6 +101,7 @@ impl EngineBase {
         channels: Option<Int<'_, 'py>>,
         encoding: Option<&str>,
     ) -> Actions<'py> {
+        #[expect(clippy::redundant_closure, reason = "the variant is not general over lifetimes")]
         self.send_audio(t_ms, samples, (rate, channels, encoding), |frame| Event::PushAudio(frame))
     }
 
@@ -116,6 +117,7 @@ impl EngineBase {
         channels: Option<Int<'_, 'py>>,
         encoding: Option<&str>,
     ) -> Actions<'py> {
+        #[expect(clippy::redundant_closure, reason = "the variant is not general over lifetimes")]
         self.send_audio(t_ms, samples, (rate, channels, encoding), |frame| Event::AgentAudio(frame))
     }
 

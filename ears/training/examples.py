@@ -78,7 +78,7 @@ class Examples:
             room[0] = 1
             sound = fftconvolve(sound, room)[:LENGTH]
         sound = self._coloured(sound, 5)
-        noise = self._coloured(rng.normal(size=LENGTH), 12)
+        noise = self._coloured(rng.normal(size=LENGTH).astype(np.float32), 12)
         if self._chance(0.2):
             noise = _unit(noise) * 0.2 + _unit(np.resize(self._any("noise"), LENGTH))
         sound = _unit(sound) + _unit(noise) * _gain(rng.uniform(-50, -10))
@@ -138,7 +138,7 @@ def _mulaw(sound: Audio) -> Audio:
 
 
 def _unit(sound: Audio) -> Audio:
-    return sound / (sound.std() + np.float32(1e-9))
+    return np.asarray(sound / (sound.std() + np.float32(1e-9)))
 
 
 def _gain(db: float | Audio) -> Audio:

@@ -50,7 +50,7 @@ def train(looks: list[Look], rng: np.random.Generator) -> Weights:
     ]
     optimizer = optax.adamw(optax.cosine_onecycle_schedule(len(batches), 2e-3), weight_decay=0.1)
 
-    @jax.jit
+    @jax.jit  # type: ignore[untyped-decorator, unused-ignore]
     def step(head: Weights, state: Any, features: Any, kept: Any, classes: Any) -> Any:
         x = (features - mean) / spread * kept / (1 - DROPOUT)
         gradients = jax.grad(lambda head: _loss(logits(head, x), classes))(head)

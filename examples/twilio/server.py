@@ -6,7 +6,7 @@ import os
 from base64 import b64decode, b64encode
 from secrets import compare_digest
 
-from websockets import Connection, ServerConnection, WebSocketException, connect, serve
+from websockets import ClientConnection, ServerConnection, WebSocketException, connect, serve
 
 from bargein import Action, Interrupt, Line, Turn
 
@@ -18,7 +18,7 @@ SESSION = {"type": "realtime", "instructions": "Greet the caller, and help.", "a
 FRAME_MS, LEAD_MS = 20, 60
 
 
-async def converse(phone: Connection, model: Connection, stream: str) -> None:
+async def converse(phone: ServerConnection, model: ClientConnection, stream: str) -> None:
     line = Line(8000, "mulaw", has_stt=False, lead_ms=LEAD_MS, record=os.getenv("RECORD"))
     t = 0.0  # The stream's own clock. Only `hear` moves it, so only `hear` brings work.
     speech, item, idle = 0, "", asyncio.Event()  # Each response is one speech, and one item.

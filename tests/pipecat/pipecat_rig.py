@@ -182,7 +182,7 @@ class Bot:
 
     @property
     def reached(self):
-        """How many of the TTS's samples were played with none skipped. Fades and repeats are passed over."""
+        """How many of the TTS's samples played with none skipped, fades and repeats aside."""
         spoken, played, reached = list(self.tts.spoken), self.voice, 0
         for sample in played:
             reached += reached < len(spoken) and sample == spoken[reached]

@@ -18,7 +18,7 @@ class Stretch(NamedTuple):
 
 
 def stretches(played, reply, found):
-    """Grows each frame in `found`, which maps a place in `played` to one in `reply`, to its ends."""
+    """Grows each frame in `found`, a map from places in `played` to `reply`, to its ends."""
     grown = []
     for at, place in found.items():
         shift = at - place

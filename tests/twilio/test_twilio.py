@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import os
 from itertools import pairwise
 
 import pytest
@@ -22,7 +21,7 @@ CANCEL, TRUNCATE = "response.cancel", "conversation.item.truncate"
 def check_cut(phone, model):
     """The offer ends in a fade, and the model's copy where the ear was. Returns that place."""
     heard = phone.heard[phone.heard.index(OFFER[:SECOND]) :]
-    played = len(os.path.commonprefix([bytes(heard), OFFER]))
+    played = next(n for n, (a, b) in enumerate(zip(heard, OFFER, strict=False)) if a != b)
     assert set(heard[played + FRAME : heard.index(ANSWER)]) == set(SILENCE)
     truncate = model.only(TRUNCATE)
     assert truncate["item_id"] == "item_1"
@@ -92,7 +91,7 @@ async def a_short_answer_after_the_reply_is_a_turn(rig):
 async def frames_keep_to_the_clock(rig):
     async with rig.call(ANSWER) as (phone, _):
         await until(lambda: len(phone.arrivals_ms) >= 300)
-    # A busy machine delays frames and never hastens one, so each second's earliest is its true time.
+    # A busy machine delays frames and never hastens one, so each second's earliest counts.
     lateness = [ms - 20 * n for n, ms in enumerate(phone.arrivals_ms)]
     seconds = [min(lateness[n : n + 50]) for n in range(0, 300, 50)]
     assert min(abs(after - before) for before, after in pairwise(seconds)) < 2

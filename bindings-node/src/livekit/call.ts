@@ -1,15 +1,16 @@
 /** One session: taking it over, carrying out the core's commands, and handing it back. */
 
 import { Driver } from '../host/driver.js';
+import type { Untyped } from '../host/hooks.js';
 import { KeptAudio } from '../host/kept.js';
 import { ask } from '../host/model.js';
+import { Socket } from '../host/socket.js';
 import { type Action, type Command, type LogRecord, type Reply, Session } from '../index.js';
-import type { Untyped } from './hooks.js';
+import { gatewayAddress } from './gateway.js';
 import { adviceFor, type Options, settingsFor, takeDetector, takesTurns } from './options.js';
 import { pacedOutput } from './output.js';
 import type { Logger } from './release.js';
 import { Reports } from './reports.js';
-import { Socket } from './socket.js';
 
 export class Call {
   driver!: Driver; // from the first activity on
@@ -130,10 +131,8 @@ export class Call {
     if (command.type === 'send_binary' || command.type === 'send_text') {
       this.#socket?.send('data' in command ? command.data : command.text);
     } else if (command.type === 'connect') {
-      this.#socket = new Socket(driver, command.connection, this.logger).open(
-        this.#detector,
-        session,
-      );
+      const socket = new Socket(driver, command.connection, (text) => this.logger.warn({}, text));
+      this.#socket = socket.open(gatewayAddress(this.#detector, session));
     } else if (command.type === 'disconnect') {
       this.#socket?.close();
     } else if (command.type === 'ask' && this.options.model) {

@@ -5,8 +5,8 @@
  * as the engine steers. To hand a call back, it is enough to stop steering.
  */
 import { AsyncResource } from 'node:async_hooks';
+import { after, type Untyped, watch, wrap } from '../host/hooks.js';
 import type { Call } from './call.js';
-import { after, type Untyped, watch, wrap } from './hooks.js';
 import { keepNoFrames } from './streams.js';
 
 // The values of `SpeechEventType`, whose enum exists once in each build.

@@ -1,8 +1,8 @@
 /** What an agent's options mean for the engine. An *activity* is one agent's time on the call. */
 
+import type { Untyped } from '../host/hooks.js';
 import type { Model } from '../host/model.js';
 import type { Settings } from '../index.js';
-import type { Untyped } from './hooks.js';
 
 const detectors = new WeakMap<object, Untyped>();
 

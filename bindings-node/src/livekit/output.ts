@@ -1,8 +1,8 @@
 /** Plays the agent's audio through a `Playout`, as the first link of the session's output. */
 import { EventEmitter } from 'node:events';
 import type { Driver } from '../host/driver.js';
+import type { Untyped } from '../host/hooks.js';
 import { Playout, type Settings } from '../index.js';
-import type { Untyped } from './hooks.js';
 
 type Excused = (work: () => unknown, who: string) => Promise<void>;
 

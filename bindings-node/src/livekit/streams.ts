@@ -1,5 +1,5 @@
 /** Mends the stock loop that feeds the STT, which keeps every frame of the call. */
-import type { Untyped } from './hooks.js';
+import type { Untyped } from '../host/hooks.js';
 
 export function keepNoFrames(recognition: Untyped): void {
   const { forwardInputAudioToStt: forward } = recognition;

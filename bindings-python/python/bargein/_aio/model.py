@@ -12,9 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bargein import Session
-from bargein.commands import Ask
-
 from bargein._aio.driver import Driver
+from bargein.commands import Ask
 
 Model: TypeAlias = Callable[[NDArray[np.int16]], float | Awaitable[float]]
 """From a window of 16 kHz mono samples to the probability that the caller is interrupting."""

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, cast
 
 from bargein import Action, Engine, Session, Settings
+from bargein._aio.model import Model
 
 from ._call import Call
 from ._events import follow_session, number_of
-from bargein._aio.model import Model
 from ._release import can_attach
 
 if TYPE_CHECKING:

@@ -3,21 +3,23 @@
 import contextlib
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Literal
 
 from livekit import agents
 
 from bargein import Action, Session, Settings
-from bargein.commands import Command, Reply
-
 from bargein._aio.driver import Driver
 from bargein._aio.kept import KeptAudio
 from bargein._aio.listeners import Listeners, excused, logger
 from bargein._aio.model import Model, ModelRunner
+from bargein._aio.socket import Socket
+from bargein.commands import Command, Reply
+
+from ._gateway import connect
 from ._options import advice_for, settings_for, take_detector, takes_turns
 from ._output import PacedOutput, chain
 from ._reports import Reports
-from ._socket import Socket
 
 
 class Call:
@@ -115,7 +117,7 @@ class Call:
         elif command.type == "send_text" and self._socket:
             self._socket.send(command.text)
         elif command.type == "connect":
-            self._socket = Socket(self.driver, command.connection, self._detector)
+            self._socket = Socket(self.driver, command.connection, partial(connect, self._detector))
         elif command.type == "disconnect" and self._socket:
             self._socket.close()
         elif command.type == "ask" and self._model:

@@ -62,11 +62,13 @@ class PacedOutput(io.AudioOutput):
         self._wake()
 
     def clear_buffer(self) -> None:
-        was_paused, _ = self.playout.is_paused, self.playout.cut()
+        was_paused = self.playout.is_paused
+        self.playout.cut()
         if self._awaits_sink:
             self._sink.clear_buffer()
         elif self._task and not self._has_played:  # a room takes nothing until someone listens
-            self._task, _ = None, self._task.cancel()
+            self._task.cancel()
+            self._task = None
         self._set_paused(was_paused)
 
     def pause(self) -> None:

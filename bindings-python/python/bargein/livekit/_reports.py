@@ -7,7 +7,6 @@ import numpy as np
 from livekit import agents
 
 from bargein import Classify, Verdict
-
 from bargein._aio.driver import Driver
 from bargein._aio.listeners import excused
 

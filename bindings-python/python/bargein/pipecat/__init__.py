@@ -70,7 +70,7 @@ class BargeIn:
         return self._output
 
     def gate(self) -> FrameProcessor:
-        """Only for a speech-to-speech model, which it keeps backchannels from. It goes just before."""
+        """Goes just before a speech-to-speech model, and keeps backchannels from it."""
         return self._gate
 
     def vad(self, analyzer: VADAnalyzer) -> VADAnalyzer:

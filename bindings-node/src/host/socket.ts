@@ -1,16 +1,16 @@
-/** One WebSocket to LiveKit's gateway. */
-import { createRequire } from 'node:module';
-import { pathToFileURL } from 'node:url';
+/** One WebSocket, whose news goes to a session. */
 import { binarySender, type SendBinary } from '../gateway.js';
-import type { Driver } from '../host/driver.js';
+import type { Driver } from './driver.js';
 import type { Untyped } from './hooks.js';
-import { type Logger, pathOf } from './release.js';
+
+/** Where to connect, and the `ws` package's client to do it with. */
+export type Address = { WebSocket: Untyped; url: string; headers: object };
 
 const GOODBYE_MS = 1000; // for the last message to reach a peer that may have stopped reading
 const MAX_MESSAGE_BYTES = 4 << 20; // as aiohttp has it
 
 export class Socket {
-  /** There is none while the token is being signed. */
+  /** There is none until the address is known. */
   #socket: Untyped;
   #sendBinary?: SendBinary;
   #isClosed = false;
@@ -18,11 +18,11 @@ export class Socket {
   constructor(
     private readonly driver: Driver,
     private readonly connection: number,
-    private readonly logger: Logger,
+    private readonly warn: (message: string) => void,
   ) {}
 
-  open(detector: Untyped, session: object): this {
-    this.#connect(detector.options, session).catch((error) => this.#failed(error));
+  open(address: Promise<Address>): this {
+    address.then((found) => this.#connect(found)).catch((error) => this.#failed(error));
     return this;
   }
 
@@ -38,15 +38,11 @@ export class Socket {
     setTimeout(() => this.#socket?.terminate(), GOODBYE_MS).unref();
   }
 
-  async #connect({ baseUrl, apiKey, apiSecret }: Untyped, session: object): Promise<void> {
+  #connect({ WebSocket, url, headers }: Address): void {
     const { driver, connection } = this;
-    const { buildMetadataHeaders, createAccessToken } = await load('inference/utils', session);
-    const token = await createAccessToken(apiKey, apiSecret);
     if (this.#isClosed) return;
-    const headers = { ...buildMetadataHeaders(), Authorization: `Bearer ${token}` };
     const options = { headers, perMessageDeflate: false, maxPayload: MAX_MESSAGE_BYTES };
-    const WebSocket = createRequire(pathOf('index.cjs'))('ws');
-    this.#socket = new WebSocket(`${baseUrl.replace(/^http/, 'ws')}/bargein`, options)
+    this.#socket = new WebSocket(url, options)
       .on('open', () => driver.send('socketOpened', { connection }))
       .on('message', (data: Buffer, isBinary: boolean) => {
         if (!isBinary) driver.send('socketMessage', { connection, text: data.toString() });
@@ -67,15 +63,7 @@ export class Socket {
 
   /** Only its type is logged: the error itself may hold the request, and so the token. */
   #failed({ code, name }: NodeJS.ErrnoException): void {
-    if (!this.#isClosed) this.logger.warn({}, `the gateway's socket failed with ${code ?? name}`);
+    if (!this.#isClosed) this.warn(`the gateway's socket failed with ${code ?? name}`);
     this.#closed();
   }
-}
-
-/** One of LiveKit's modules, from the build (ESM or CommonJS) that made `session`. */
-async function load(module: string, session: object): Promise<Untyped> {
-  const commonJs = require.cache[pathOf('voice/agent_session.cjs')]?.exports.AgentSession;
-  return commonJs && session instanceof commonJs
-    ? require(pathOf(`${module}.cjs`))
-    : import(pathToFileURL(pathOf(`${module}.js`)).href);
 }

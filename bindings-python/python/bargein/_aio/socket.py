@@ -1,33 +1,33 @@
-"""One WebSocket to LiveKit's gateway."""
+"""One WebSocket, whose news goes to a session."""
 
 from __future__ import annotations
 
 import asyncio
 import contextlib
-import re
 from collections import deque
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 import aiohttp
-from livekit import agents
 
 from bargein import Session
-
 from bargein._aio.driver import Driver
 from bargein._aio.listeners import logger
 
 _GOODBYE_SECONDS = 1  # for the last message to reach a peer that may have stopped reading
 
+Connect = Callable[[], Awaitable["aiohttp.ClientWebSocketResponse[Any]"]]
+
 
 class Socket:
-    def __init__(self, driver: Driver, connection: int, detector: Any) -> None:
+    def __init__(self, driver: Driver, connection: int, connect: Connect) -> None:
         self._send, self._connection = driver.send, connection
         # Not an `asyncio.Queue`, which costs several times as much. None is the end.
         self._outbox: deque[str | bytes | None] = deque()
         self._loop = asyncio.get_running_loop()
         self._news: asyncio.Future[None] = self._loop.create_future()
         self._is_open = False
-        self._task = asyncio.create_task(self._serve(detector), name="bargein gateway")
+        self._task = asyncio.create_task(self._serve(connect), name="bargein gateway")
 
     def send(self, data: str | bytes | None) -> None:
         self._outbox.append(data)
@@ -38,17 +38,10 @@ class Socket:
         self.send(None)
         self._loop.call_later(_GOODBYE_SECONDS if self._is_open else 0, self._task.cancel)
 
-    async def _serve(self, detector: Any) -> None:
+    async def _serve(self, connect: Connect) -> None:
         status = None
         try:
-            from livekit.agents.inference import _utils  # a release without it costs only the link
-
-            options = detector._opts
-            token = _utils.create_access_token(options.api_key, options.api_secret)
-            headers = {**_utils.get_inference_headers(), "Authorization": f"Bearer {token}"}
-            url = re.sub("^http", "ws", options.base_url) + "/bargein"
-            http = agents.utils.http_context.http_session()
-            await self._talk(await http.ws_connect(url, headers=headers))
+            await self._talk(await connect())
         except aiohttp.WSServerHandshakeError as error:
             status = error.status
         except Exception as error:

@@ -66,7 +66,7 @@ test-hosts: bindings
 	cargo build --locked -p bargein-cli
 	$(BIN)/python -m mypy.stubtest bargein._native
 	node --test --test-reporter=spec tests/node tests/cli
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 3 --dist loadfile
 
 soak:
 	cargo run --locked --release -p bargein-tests --example soak -- $(SOAK_CALLS) $(SOAK_DEPTH)

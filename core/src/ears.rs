@@ -88,6 +88,7 @@ pub struct Ears {
     hiss_ms: f64,
     look: Option<Look>,
     verdict: Option<(f64, Sound)>,
+    has_model: bool,
 }
 
 impl Ears {
@@ -99,7 +100,18 @@ impl Ears {
             hiss_ms: 0.0,
             look: None,
             verdict: None,
+            has_model: true,
         }
+    }
+
+    /// Says that no verdict will come, so that the built-in VAD is no keener than without a model.
+    pub fn give_up(&mut self) {
+        self.has_model = false;
+    }
+
+    #[cfg(feature = "vad")]
+    pub(crate) fn has_model(&self) -> bool {
+        self.has_model
     }
 
     /// The look that the last frame of the caller's audio has made due, if any.

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import numpy as np
-import soxr  # type: ignore[import-untyped]
-from faster_whisper import WhisperModel  # type: ignore[import-untyped]
+import soxr
+from faster_whisper import WhisperModel
 from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
 from piper import PiperVoice, SynthesisConfig

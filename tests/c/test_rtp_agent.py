@@ -175,4 +175,4 @@ def test_each_stream_starts_anywhere_and_has_no_gap(calls):
 
 
 def test_a_key_press_stops_the_prompt(calls):
-    assert calls["key"].result().actions == ["interrupt (turn_commit)"]
+    assert calls["key"].result().actions == ["interrupt (keypad)"]

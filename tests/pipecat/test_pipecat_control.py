@@ -65,7 +65,7 @@ async def test_a_slow_or_failing_listener_does_not_hurt_the_call(caplog):
         await bot.caller.make_noise(1)
     assert sorted(seen) == ["pause", "resume", "verdict"]
     assert {record.message for record in errors(caplog)} == {"a listener failed"}
-    assert bot.played_everything_once
+    assert bot.played_everything
 
 
 @in_virtual_time

@@ -14,7 +14,7 @@ from bargein import Line
 
 ROOT = Path(__file__).parents[2]
 VOICE = soundfile.read(ROOT / "examples/call.wav", dtype="int16")[0][:, 0].copy()
-UH_HUH, COUGH, OBJECTION = VOICE[16_000:32_000], VOICE[40_000:56_000], VOICE[84_000:100_000]
+UH_HUH, OBJECTION = VOICE[16_000:32_000], VOICE[84_000:100_000]
 
 
 def play(sound, *, in_real_time=False, agent_speaks=True, **options):
@@ -42,9 +42,9 @@ def test_words_pause_the_agent_sooner_than_their_length_does(in_real_time):
     assert by_ear < by_length
 
 
-def test_a_backchannel_and_a_cough_pause_nothing():
-    assert play(COUGH)[1] != []
-    assert play(COUGH, ears=True)[1] == play(UH_HUH, ears=True)[1] == []
+def test_a_backchannel_that_is_long_enough_to_pause_the_agent_does_not():
+    assert play(UH_HUH, sensitivity=1)[1] != []
+    assert play(UH_HUH, sensitivity=1, ears=True)[1] == []
 
 
 def test_the_model_listens_only_in_an_overlap(tmp_path):

@@ -13,12 +13,17 @@ impl Engine {
 
     pub(super) fn configure_ears(&mut self) {
         let is_on = self.settings.ears && self.settings.classifier == Classifier::Builtin;
-        #[cfg(feature = "vad")]
-        if let Some(vad) = &mut self.vad {
-            vad.set_keen(is_on);
-        }
         if is_on != self.ears.is_some() {
             self.ears = is_on.then(|| Box::new(Ears::new()));
+        }
+        self.tune_vad();
+    }
+
+    /// Faint sounds are worth finding only if a model can tell what they are.
+    fn tune_vad(&mut self) {
+        #[cfg(feature = "vad")]
+        if let Some(vad) = &mut self.vad {
+            vad.set_keen(self.ears.as_ref().is_some_and(|ears| ears.has_model()));
         }
     }
 
@@ -43,6 +48,7 @@ impl Engine {
             ears.look_at(onset, now - onset, host_now, !matches!(self.channel, Channel::Unknown));
         }
         self.ears = Some(ears);
+        self.tune_vad();
     }
 
     pub(super) fn sound(&mut self, sound: Sound, ago_ms: f64) {

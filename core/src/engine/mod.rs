@@ -267,6 +267,9 @@ impl Engine {
     }
 
     fn configure(&mut self, settings: &Settings) {
+        if self.settings.has_stt && !settings.has_stt {
+            self.write_off_wordless_sounds();
+        }
         self.settings.clone_from(settings);
         self.lexicons.configure(settings);
         self.configure_ears();

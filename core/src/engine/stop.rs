@@ -31,6 +31,15 @@ impl Engine {
         }
     }
 
+    /// With no STT, a sound that was let pass long ago would become a turn.
+    pub(super) fn write_off_wordless_sounds(&mut self) {
+        if self.speech.as_ref().is_some_and(|speech| speech.is_audible()) {
+            for utterance in self.caller.all_mut() {
+                utterance.committed |= !(utterance.is_going() || utterance.text.has_words());
+            }
+        }
+    }
+
     /// A step that is not audible yet does not start over the caller.
     pub(super) fn hold_unheard_step(&mut self) {
         let Some(talking) = self.talking_caller() else { return };

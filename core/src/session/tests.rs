@@ -333,6 +333,7 @@ mod turns {
         host.sound(2000.0, 2200.0);
         host.say(2400.0, 1, "Mm-hm.");
         assert_eq!(host.send(3150.0, START), []);
+        host.send(3500.0, Event::Voice { voiced: false });
         let commands = host.send(4250.0, Event::Tick);
         assert_eq!(commands, [Forget { transcript: 1 }, StartTurn { start_ms: 3050.0 }]);
     }

@@ -46,7 +46,9 @@ impl Courier {
 
     /// Call it after each frame of the caller's audio.
     pub fn send(&mut self, t: f64, ears: &mut Ears) {
-        if let Some(look) = ears.take_look().filter(|_| self.is_working == Some(true)) {
+        if self.is_working == Some(false) {
+            ears.give_up();
+        } else if let Some(look) = ears.take_look() {
             let end = look.t;
             match workers::submit(look) {
                 Some(verdict) => self.waiting.push_back((t, end, verdict)),

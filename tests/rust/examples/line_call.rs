@@ -16,7 +16,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (tts, caller) = (fs::read(folder.join("tts"))?, fs::read(folder.join("caller"))?);
     let (mut audio, mut story) = (Vec::new(), String::new());
     let mut settings = Settings::default();
-    (settings.vad, settings.duck_db) = (VadSource::Builtin, 12.0);
+    (settings.vad, settings.duck_db, settings.sensitivity) = (VadSource::Builtin, 12.0, 0.75);
 
     let mut line = Line::new(8000, Encoding::S16, settings.clone())?;
     let mut playout = Playout::new(8000, &settings)?;

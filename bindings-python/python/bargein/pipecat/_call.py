@@ -54,7 +54,7 @@ class Call:
         """A speech has ended, and what was heard of it may not have reached the context yet."""
         self.paused = self.ducked = False
         self.heard_ms: float | None = None
-        """How much was heard of the step that is being cut."""
+        """How much of the step has been heard."""
         self.model_listens = self.holds_audio = self.model_awaits_interruption = False
         self.hand_over: commands.HandOver | None = None
         """Set until the gate has carried it out."""
@@ -206,6 +206,7 @@ class Call:
     def _carry_out(self, replies: list[Reply]) -> None:
         if self.failed:
             return
+        ends_turn = self.holds_audio and any(isinstance(each, commands.EndTurn) for each in replies)
         for reply in replies:
             match reply:
                 case commands.PauseOutput() | commands.ResumeOutput():
@@ -214,7 +215,8 @@ class Call:
                 case commands.Cut():
                     self.interrupted_at, self.bot_words_in_flight = self.now(), True
                     self.model_awaits_interruption = True
-                    is_spoken = self.caller_is_talking or bool(self._transcripts.held)
+                    # An interruption that starts no turn would be overtaken by one that follows it.
+                    is_spoken = self.caller_is_talking or bool(self._transcripts.held) or ends_turn
                     self.to_aggregator.put_nowait(Interruption(starts_turn=is_spoken))
                     self.wake_output.set()
                 case commands.Deliver() if reply.transcript in self._transcripts.held:

@@ -121,8 +121,8 @@ class BargeInOutput(FrameProcessor):
     def _next_frame(self, now: float) -> Frame | float | None:
         """The frame to push now, or else when to ask again if nothing happens first."""
         call, speech, voice = self._call, self._speech, self._voice
+        call.heard_ms = voice.heard_ms
         if call.interrupted_at is not None:
-            call.heard_ms = voice.heard_ms
             overdue = call.interrupted_at + INTERRUPTION_WAIT_MS
             return overdue if now < overdue else InterruptionFrame()
         frame = None if speech.step_is_ending else self._playlist.peek()

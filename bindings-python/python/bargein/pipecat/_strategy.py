@@ -72,8 +72,9 @@ class BargeInStrategy(BaseUserTurnStartStrategy):  # type: ignore[no-untyped-cal
 
     async def make_turn(self) -> None:
         """For talk that was over before it was known to be a turn."""
-        if not self._in_turn and self._controller:
+        if not self._in_turn:
             await self.report_user_turn_started(enable_interruptions=False)
+        if self._controller:
             for stop in self._controller.user_turn_strategies.stop or []:
                 await stop.trigger_user_turn_stopped()
 

@@ -80,3 +80,12 @@ fn standing_aside_lets_the_model_listen() {
     let commands = host.send(2100.0, SessionEvent::StandAside);
     assert!(commands.contains(&HandOver { since_ms: 1700.0, is_turn: true }), "{commands:?}");
 }
+
+#[test]
+fn losing_the_stt_makes_no_turn_of_a_sound_that_was_let_pass() {
+    let mut host = Host::speaking(|_| {});
+    host.sound(2000.0, 2650.0);
+    let settings = Settings { has_stt: false, ..Settings::default() };
+    host.send(6000.0, Event::Configure(&settings));
+    assert_eq!(host.session.engine.open_turn().map(|turn| turn.has_floor), None);
+}

@@ -87,11 +87,12 @@ impl Cues {
             .with_context(|| format!("{}: {NO_TRANSCRIPT}", path.display()))
     }
 
-    /// Gives none for JSON of some other kind.
+    /// Gives none for an empty file, or JSON of some other kind.
     fn read_any(path: &Path, caller: Channel) -> Result<Option<Self>> {
         let cues =
             read_text(path).and_then(|text| match text.trim_start().starts_with(['{', '[']) {
                 true => json::cues(&text, caller),
+                false if text.trim().is_empty() => Ok(None),
                 false => captions::cues(&text).map(Some),
             });
         let cues =
@@ -113,7 +114,7 @@ impl Cues {
     }
 }
 
-const NO_TRANSCRIPT: &str = "it is not Whisper's or Deepgram's JSON with times";
+const NO_TRANSCRIPT: &str = "it is empty, or it is not Whisper's or Deepgram's JSON with times";
 
 impl Cue {
     fn check(&self) -> Result<()> {

@@ -114,8 +114,10 @@ class PacedOutput(io.AudioOutput):
             await self._end_segment(ms, cue == "cut")
         elif top := self._outputs.audio:
             self._is_for_captions = True
-            (top.pause if cue == "hold" else top.resume)()
-            self._is_for_captions = False
+            try:
+                (top.pause if cue == "hold" else top.resume)()
+            finally:
+                self._is_for_captions = False
 
     async def _play(self, place_ms: float, audio: bytes) -> None:
         rate, channels = self._format

@@ -182,7 +182,7 @@ class Call:
         """Lets go of the audio and the text for good. Call it while handling the exception."""
         if not self.failed:
             logger.exception("bargein failed; the call goes on with plain VAD interruption")
-        self.failed, self.paused = True, False
+        self.failed, self.paused, self.ducked = True, False, False
         self._release_all()
         self.wake_output.set()
 

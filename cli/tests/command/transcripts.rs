@@ -58,7 +58,8 @@ fn what_cannot_be_read_is_named() {
         .fails("the words at 0:11.00 end before they begin");
     run("call.srt", [SRT.as_bytes(), b"Caf\xe9"].concat()).fails("call.srt: it is not UTF-8");
     run("call.json", r#"{"segments":[{"text":"Hi."}]}"#).fails("call.json: missing field `start`");
-    run("call.json", r#"{"duration":16}"#).warns("it is not Whisper's or Deepgram's");
+    run("call.json", r#"{"duration":16}"#)
+        .warns("call.json: it is empty, or it is not Whisper's or Deepgram's");
     run("call.srt", "").warns("call.srt: it is empty");
     run("call.srt", SRT.replace("00:00:1", "01:00:1"))
         .warns("call.srt: it has words at 1:00:11.00");

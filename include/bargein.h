@@ -348,7 +348,7 @@ typedef struct bargein_command {
     const int16_t *audio;
     // Connect, send text, send binary, disconnect: the socket's number.
     uint64_t connection;
-    // Send text: the message, with no zero byte after it.
+    // Send text: the message. Advise: the problem's name. No zero byte follows it.
     const char *text;
     // Send binary: the message.
     const uint8_t *data;
@@ -360,6 +360,8 @@ typedef struct bargein_command {
     bool is_turn;
     // Hand over: where the audio begins.
     double since_ms;
+    // Cut: false if the caller has said nothing, as with a key press.
+    bool opens_turn;
 } bargein_command;
 
 // `BARGEIN_YES`, `BARGEIN_NO` or `BARGEIN_UNSET`. C's `true` and `false` are the first two.
@@ -441,6 +443,28 @@ typedef struct bargein_progress {
 // one, and a `speech` is then any number that the host knows it by. Carry out the commands in the
 // list; its actions only say why.
 typedef struct bargein_engine bargein_session;
+
+// How the host's agent is put together. Start from all zeros.
+typedef struct bargein_setup {
+    // "application" or "model", or NULL if the host's own logic takes the turns.
+    const char *turn_taker;
+    // "model" or "gateway", or NULL if the host can reach no external classifier.
+    const char *link;
+    // How much voice the VAD hears before it reports a sound, if the framework would stop then.
+    double vad_start_ms;
+    // The agent has no VAD.
+    bool lacks_vad;
+    // The agent's options ask that any sound interrupt it.
+    bool any_sound_interrupts;
+    // The agent's options ask that nothing interrupt it.
+    bool interruptions_off;
+    // A speech-to-speech model gets the caller's audio. Carry out hold audio and hand over.
+    bool model_listens;
+    // The host can open a turn only on text, or while the caller is talking. Carry out open turn.
+    bool turns_need_voice;
+    // The host may report a turn's end after the reply to it has begun.
+    bool commits_late;
+} bargein_setup;
 
 // Stop playing, or do not start, and keep the audio.
 #define BARGEIN_ACTION_PAUSE 1
@@ -546,6 +570,12 @@ typedef struct bargein_engine bargein_session;
 // Give the model the kept audio from `since_ms` on, forget the rest, and let it listen again. With
 // `is_turn`, first tell it that the caller has begun to speak.
 #define BARGEIN_COMMAND_HAND_OVER 19
+
+// With `turns_need_voice`: the caller is talking and has the floor, so open their turn.
+#define BARGEIN_COMMAND_OPEN_TURN 20
+
+// Tell the developer which of the framework's options to change. `text` names the problem.
+#define BARGEIN_COMMAND_ADVISE 21
 
 // Open a WebSocket, with a fresh token, and report on it under `connection`.
 #define BARGEIN_GATEWAY_CONNECT 1
@@ -1084,6 +1114,13 @@ bargein_status bargein_session_new(const struct bargein_settings *settings,
                                    bool with_audio,
                                    bargein_session **out);
 
+// Says how the agent is put together now. The session fills in the settings that the host has not
+// chosen, and takes over or, if there is a `turn_taker`, stands aside.
+bargein_status bargein_session_describe(const bargein_session *session,
+                                        double t_ms,
+                                        const struct bargein_setup *setup,
+                                        struct bargein_actions *actions);
+
 // The session decides from now on. `link` is "model" or "gateway", for how to reach an external
 // classifier. With NULL, the host answers the classify actions itself.
 bargein_status bargein_session_take_over(const bargein_session *session,
@@ -1107,18 +1144,13 @@ bargein_status bargein_session_turn_offer(const bargein_session *session,
                                           double t_ms,
                                           struct bargein_actions *actions);
 
-// The host can open a turn only on text, or while the caller is talking. So with no STT, the speech
-// is cut where it would have been paused.
-bargein_status bargein_session_turns_need_voice(const bargein_session *session,
-                                                double t_ms,
-                                                struct bargein_actions *actions);
-
-// Whether a speech-to-speech model gets the caller's audio. If so, the host must carry out the hold
-// audio and hand over commands.
-bargein_status bargein_session_model_listens(const bargein_session *session,
-                                             double t_ms,
-                                             bool listens,
-                                             struct bargein_actions *actions);
+// What a speech-to-speech model has written down of the caller. The model has had those words, so
+// the host need not keep them.
+bargein_status bargein_session_model_text(const bargein_session *session,
+                                          double t_ms,
+                                          uint64_t id,
+                                          const char *text,
+                                          struct bargein_actions *actions);
 
 // From now on a transcript's `end_ms` counts the audio that the STT has received since `start_ms`.
 // With NULL, it is on the host's clock again.

@@ -13,9 +13,10 @@ export type Command =
   | { type: 'show_state'; speech: number; speaking: boolean }
   /**
    * Discard the speech's audio, and then send its `stepEnd` or `speechEnd`. `byTurn` is false if
-   * the caller's sound stopped it with no pause first.
+   * the caller's sound stopped it with no pause first. `opensTurn` is false if the caller has said
+   * nothing, as with a key press.
    */
-  | { type: 'cut'; speech: number; byTurn: boolean }
+  | { type: 'cut'; speech: number; byTurn: boolean; opensTurn: boolean }
   /** Pass this transcript on to the end-of-turn logic. */
   | { type: 'deliver'; transcript: number }
   /** Forget this transcript. */
@@ -31,6 +32,8 @@ export type Command =
   | { type: 'hand_over'; sinceMs: number; isTurn: boolean }
   /** Do not accept the turn on offer. */
   | { type: 'refuse_turn' }
+  /** With `turnsNeedVoice`: the caller is talking and has the floor, so open their turn. */
+  | { type: 'open_turn' }
   /** The caller's earlier sounds were no turn, so the next turn began at `startMs`. */
   | { type: 'start_turn'; startMs: number }
   /**
@@ -40,6 +43,17 @@ export type Command =
   | { type: 'end_turn' }
   /** The caller has stopped talking over the agent. The verdict may be still to come. */
   | { type: 'end_overlap' }
+  /** Tell the developer which of the framework's options to change. Each problem comes once. */
+  | {
+      type: 'advise';
+      problem:
+        | 'manual_turns'
+        | 'model_turns'
+        | 'interruptions_off'
+        | 'any_sound'
+        | 'no_vad'
+        | 'no_words';
+    }
   /** Run the model on `audio`, which is 16 kHz mono, and answer with `modelResult`. */
   | { type: 'ask'; request: number; audio: Int16Array }
   /** Open a WebSocket to the gateway, with a fresh token, and report on it under this number. */

@@ -27,6 +27,28 @@ export class Session extends EngineEvents<Reply> {
   }
 
   /**
+   * Says how the agent is put together now. `docs/reference.md` explains each field. The session
+   * fills in the settings that the host has not chosen, and takes over or, if there is a `turnTaker`,
+   * stands aside.
+   */
+  describe(
+    tMs: number,
+    fields?: {
+      turnTaker?: 'application' | 'model';
+      link?: 'model' | 'gateway';
+      lacksVad?: boolean;
+      vadStartMs?: number;
+      anySoundInterrupts?: boolean;
+      interruptionsOff?: boolean;
+      modelListens?: boolean;
+      turnsNeedVoice?: boolean;
+      commitsLate?: boolean;
+    },
+  ): Reply[] {
+    return this.send(tMs, 'describe', fields);
+  }
+
+  /**
    * The session decides from now on. `link` says how to reach an external classifier. With none,
    * the host answers the classify actions itself.
    */
@@ -50,19 +72,11 @@ export class Session extends EngineEvents<Reply> {
   }
 
   /**
-   * The host can open a turn only on text, or while the caller is talking. So with no STT, the speech
-   * is cut where it would have been paused.
+   * What a speech-to-speech model has written down of the caller. The model has had those words, so
+   * the host need not keep them.
    */
-  turnsNeedVoice(tMs: number): Reply[] {
-    return this.send(tMs, 'turns_need_voice');
-  }
-
-  /**
-   * Whether a speech-to-speech model gets the caller's audio. If so, the host must carry out
-   * `hold_audio` and `hand_over`.
-   */
-  modelListens(tMs: number, fields: { listens: boolean }): Reply[] {
-    return this.send(tMs, 'model_listens', fields);
+  modelText(tMs: number, fields: { id: number; text: string }): Reply[] {
+    return this.send(tMs, 'model_text', fields);
   }
 
   /**

@@ -52,6 +52,10 @@ pub const BARGEIN_COMMAND_HOLD_AUDIO: CommandType = 18;
 /// Give the model the kept audio from `since_ms` on, forget the rest, and let it listen again. With
 /// `is_turn`, first tell it that the caller has begun to speak.
 pub const BARGEIN_COMMAND_HAND_OVER: CommandType = 19;
+/// With `turns_need_voice`: the caller is talking and has the floor, so open their turn.
+pub const BARGEIN_COMMAND_OPEN_TURN: CommandType = 20;
+/// Tell the developer which of the framework's options to change. `text` names the problem.
+pub const BARGEIN_COMMAND_ADVISE: CommandType = 21;
 
 /// Something for a session's host to do now. Fields that are not for its type are zero.
 #[repr(C)]
@@ -75,7 +79,7 @@ pub struct Command {
     pub audio: *const i16,
     /// Connect, send text, send binary, disconnect: the socket's number.
     pub connection: u64,
-    /// Send text: the message, with no zero byte after it.
+    /// Send text: the message. Advise: the problem's name. No zero byte follows it.
     pub text: *const c_char,
     /// Send binary: the message.
     pub data: *const u8,
@@ -87,6 +91,8 @@ pub struct Command {
     pub is_turn: bool,
     /// Hand over: where the audio begins.
     pub since_ms: f64,
+    /// Cut: false if the caller has said nothing, as with a key press.
+    pub opens_turn: bool,
 }
 
 impl From<Row<'_>> for Command {
@@ -103,11 +109,19 @@ impl From<Row<'_>> for Command {
             Row::ShowState { speech, speaking } => {
                 Self { speech, speaking, ..base(BARGEIN_COMMAND_SHOW_STATE) }
             }
-            Row::Cut { speech, by_turn } => Self { speech, by_turn, ..base(BARGEIN_COMMAND_CUT) },
+            Row::Cut { speech, by_turn, opens_turn } => {
+                Self { speech, by_turn, opens_turn, ..base(BARGEIN_COMMAND_CUT) }
+            }
             Row::Deliver { transcript } => Self { transcript, ..base(BARGEIN_COMMAND_DELIVER) },
             Row::Forget { transcript } => Self { transcript, ..base(BARGEIN_COMMAND_FORGET) },
             Row::ForgetAudio => base(BARGEIN_COMMAND_FORGET_AUDIO),
             Row::RefuseTurn => base(BARGEIN_COMMAND_REFUSE_TURN),
+            Row::OpenTurn => base(BARGEIN_COMMAND_OPEN_TURN),
+            Row::Advise { problem } => Self {
+                text: problem.name().as_ptr().cast(),
+                len: problem.name().len(),
+                ..base(BARGEIN_COMMAND_ADVISE)
+            },
             Row::StartTurn { start_ms } => Self { start_ms, ..base(BARGEIN_COMMAND_START_TURN) },
             Row::EndTurn => base(BARGEIN_COMMAND_END_TURN),
             Row::EndOverlap => base(BARGEIN_COMMAND_END_OVERLAP),

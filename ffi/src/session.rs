@@ -4,13 +4,13 @@ use std::ffi::c_char;
 use std::path::Path;
 
 use bargein::Error;
-use bargein::session::{Link, SessionEvent};
+use bargein::session::{Link, SessionEvent, TurnTaker};
 use bargein_host::{Call, Recording};
 
 use crate::boundary::create;
 use crate::call::send;
 use crate::engine::call;
-use crate::pointers::{self, optional_string};
+use crate::pointers::{self, optional_string, required};
 use crate::{Actions, Engine, Settings, Status};
 
 /// An engine with the bookkeeping between it and a framework. Every `bargein_engine_*` function takes
@@ -35,6 +35,56 @@ pub unsafe extern "C" fn bargein_session_new(
     })
 }
 
+/// How the host's agent is put together. Start from all zeros.
+#[repr(C)]
+#[derive(Debug)]
+pub struct Setup {
+    /// "application" or "model", or NULL if the host's own logic takes the turns.
+    pub turn_taker: *const c_char,
+    /// "model" or "gateway", or NULL if the host can reach no external classifier.
+    pub link: *const c_char,
+    /// How much voice the VAD hears before it reports a sound, if the framework would stop then.
+    pub vad_start_ms: f64,
+    /// The agent has no VAD.
+    pub lacks_vad: bool,
+    /// The agent's options ask that any sound interrupt it.
+    pub any_sound_interrupts: bool,
+    /// The agent's options ask that nothing interrupt it.
+    pub interruptions_off: bool,
+    /// A speech-to-speech model gets the caller's audio. Carry out hold audio and hand over.
+    pub model_listens: bool,
+    /// The host can open a turn only on text, or while the caller is talking. Carry out open turn.
+    pub turns_need_voice: bool,
+    /// The host may report a turn's end after the reply to it has begun.
+    pub commits_late: bool,
+}
+
+/// Says how the agent is put together now. The session fills in the settings that the host has not
+/// chosen, and takes over or, if there is a `turn_taker`, stands aside.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bargein_session_describe(
+    session: Option<&Session>,
+    t_ms: f64,
+    setup: Option<&Setup>,
+    actions: Option<&mut Actions>,
+) -> Status {
+    send(call(session), t_ms, actions, || {
+        let (given, mut setup) = (required("setup", setup)?, bargein::session::Setup::default());
+        setup.turn_taker = unsafe {
+            choice("turn_taker", given.turn_taker, TurnTaker::NAMES, TurnTaker::from_name)
+        }?;
+        setup.link = unsafe { choice("link", given.link, Link::NAMES, Link::from_name) }?;
+        setup.vad_start_ms = Some(given.vad_start_ms).filter(|&ms| ms != 0.0);
+        setup.lacks_vad = given.lacks_vad;
+        setup.any_sound_interrupts = given.any_sound_interrupts;
+        setup.interruptions_off = given.interruptions_off;
+        setup.model_listens = given.model_listens;
+        setup.turns_need_voice = given.turns_need_voice;
+        setup.commits_late = given.commits_late;
+        Ok(SessionEvent::Describe(setup))
+    })
+}
+
 /// The session decides from now on. `link` is "model" or "gateway", for how to reach an external
 /// classifier. With NULL, the host answers the classify actions itself.
 #[unsafe(no_mangle)]
@@ -45,10 +95,7 @@ pub unsafe extern "C" fn bargein_session_take_over(
     actions: Option<&mut Actions>,
 ) -> Status {
     send(call(session), t_ms, actions, || {
-        let refuse = |name| Error::invalid_argument("link", "model, gateway or NULL", name);
-        let link = unsafe { optional_string("link", link) }?;
-        let link =
-            link.map(|name| Link::from_name(name).ok_or_else(|| refuse(name))).transpose()?;
+        let link = unsafe { choice("link", link, Link::NAMES, Link::from_name) }?;
         Ok(SessionEvent::TakeOver { link })
     })
 }
@@ -84,27 +131,19 @@ pub extern "C" fn bargein_session_turn_offer(
     send(call(session), t_ms, actions, || Ok(SessionEvent::TurnOffer))
 }
 
-/// The host can open a turn only on text, or while the caller is talking. So with no STT, the speech
-/// is cut where it would have been paused.
+/// What a speech-to-speech model has written down of the caller. The model has had those words, so
+/// the host need not keep them.
 #[unsafe(no_mangle)]
-pub extern "C" fn bargein_session_turns_need_voice(
+pub unsafe extern "C" fn bargein_session_model_text(
     session: Option<&Session>,
     t_ms: f64,
+    id: u64,
+    text: *const c_char,
     actions: Option<&mut Actions>,
 ) -> Status {
-    send(call(session), t_ms, actions, || Ok(SessionEvent::TurnsNeedVoice))
-}
-
-/// Whether a speech-to-speech model gets the caller's audio. If so, the host must carry out the hold
-/// audio and hand over commands.
-#[unsafe(no_mangle)]
-pub extern "C" fn bargein_session_model_listens(
-    session: Option<&Session>,
-    t_ms: f64,
-    listens: bool,
-    actions: Option<&mut Actions>,
-) -> Status {
-    send(call(session), t_ms, actions, || Ok(SessionEvent::ModelListens { listens }))
+    send(call(session), t_ms, actions, || {
+        Ok(SessionEvent::ModelText { id, text: unsafe { pointers::string("text", text) }? })
+    })
 }
 
 /// From now on a transcript's `end_ms` counts the audio that the STT has received since `start_ms`.
@@ -190,4 +229,15 @@ pub extern "C" fn bargein_session_socket_closed(
         let status = Some(status).filter(|&status| status != 0);
         Ok(SessionEvent::SocketClosed { connection, status })
     })
+}
+
+unsafe fn choice<T>(
+    name: &'static str,
+    given: *const c_char,
+    names: &[&str],
+    find: fn(&str) -> Option<T>,
+) -> bargein::Result<Option<T>> {
+    let refuse = |got| Error::invalid_argument(name, format!("{} or NULL", names.join(", ")), got);
+    let given = unsafe { optional_string(name, given) }?;
+    given.map(|given| find(given).ok_or_else(|| refuse(given))).transpose()
 }

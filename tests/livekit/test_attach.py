@@ -51,7 +51,7 @@ async def test_a_release_that_lacks_a_member_keeps_its_own_handling(monkeypatch,
 async def test_a_class_that_is_gone_is_only_more_missing_members(monkeypatch, caplog):
     monkeypatch.delattr("livekit.agents.voice.audio_recognition.AudioRecognition")
     assert not attach(new_session()).active
-    assert "_push_audio" in logged(caplog, "ERROR")[0]
+    assert "_process_stt_event" in logged(caplog, "ERROR")[0]
 
 
 async def test_a_member_that_serves_only_a_metric_is_done_without(monkeypatch, caplog):

@@ -21,5 +21,6 @@ async def test_rounding_never_makes_a_tick_early(monkeypatch):
         for deadline in (n * 10.01 for n in range(1, 101)):
             core = SimpleNamespace(next_deadline=lambda deadline=deadline: deadline)
             driver = Driver(core, print, pytest.fail)
+            driver.start()
             driver.send(lambda core, t: [])
             assert times.pop() >= deadline

@@ -9,7 +9,10 @@ test("commands have the host's handles, and come before the actions", () => {
   session.playoutStart(0, { speech: 907 });
   session.takeOver(10);
   const [cut, interrupt] = session.transcript(2000, { id: 5, text: 'Not Monday.', isFinal: true });
-  assert.deepEqual([cut, interrupt.speech], [{ type: 'cut', speech: 907, byTurn: false }, 1]);
+  assert.deepEqual(
+    [cut, interrupt.speech],
+    [{ type: 'cut', speech: 907, byTurn: false, opensTurn: true }, 1],
+  );
   assert.deepEqual(session.stepEnd(2030, { speech: 907 }), [{ type: 'deliver', transcript: 5 }]);
 });
 

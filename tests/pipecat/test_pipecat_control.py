@@ -14,7 +14,7 @@ from pipecat.frames.frames import TTSSpeakFrame
 from pipecat_rig import FIRST_SENTENCE, LONG, Bot, in_virtual_time
 
 import bargein
-from bargein.pipecat import BargeIn, _call, _playlist, _strategy
+from bargein.pipecat import BargeIn, _playlist, _strategy
 
 ROOT = Path(__file__).parents[2]
 
@@ -118,27 +118,13 @@ async def test_a_recorded_call_replays_to_the_same_actions(tmp_path):
     assert replay.stderr == b""
 
 
-class FaultySession:
-    """The real session, until `fault` is set."""
-
-    fault = False
-
-    def __init__(self, **options):
-        self._session = bargein.Session(**options)
-
-    def __getattr__(self, name):
-        real = getattr(self._session, name)
-        return broken if self.fault and callable(real) else real
-
-
 @pytest.mark.parametrize("part", ["engine", "pacing", "queueing"])
 @in_virtual_time
 async def test_after_a_failure_in_a_pause_the_call_goes_on_with_plain_vad(
     part, monkeypatch, caplog
 ):
-    monkeypatch.setattr(_call, "Session", FaultySession)
     faults = {
-        "engine": (FaultySession, "fault", True),
+        "engine": (bargein.Session, "push_audio", broken),
         "pacing": (_playlist.Playlist, "peek", broken),
         "queueing": (_playlist.Playlist, "add", broken),
     }
@@ -161,11 +147,10 @@ async def test_after_a_failure_in_a_pause_the_call_goes_on_with_plain_vad(
 
 @in_virtual_time
 async def test_a_failure_releases_the_held_words(monkeypatch):
-    monkeypatch.setattr(_call, "Session", FaultySession)
     async with Bot(LONG) as bot:
         await bot.greet(until=2)
         await bot.caller.say("yeah")
-        monkeypatch.setattr(FaultySession, "fault", True)
+        monkeypatch.setattr(bargein.Session, "_send", broken)
         await bot.stt.final("but not Monday")
         await bot.until(5)
     assert bot.said_by("user") == ["yeah but not Monday"]

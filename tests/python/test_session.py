@@ -13,7 +13,7 @@ def test_commands_have_the_hosts_handles_and_the_log_has_the_engines(tmp_path):
     session.step_start(0, 907)
     session.playout_start(0, 907)
     cut, interrupt, _ = session.transcript(2000, 5, "Not Monday.", True)
-    assert (cut, interrupt.speech) == (Cut(907, by_turn=False), 1)
+    assert (cut, interrupt.speech) == (Cut(907, by_turn=False, opens_turn=True), 1)
     assert session.step_end(2030, 907) == [Deliver(5)]
     session.close(2040)
     _, step, *_ = map(json.loads, session.log_path.read_text().splitlines())

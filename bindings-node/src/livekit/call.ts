@@ -7,7 +7,7 @@ import { ask } from '../host/model.js';
 import { Socket } from '../host/socket.js';
 import { type Action, type Command, type LogRecord, type Reply, Session } from '../index.js';
 import { gatewayAddress } from './gateway.js';
-import { adviceFor, type Options, settingsFor, takeDetector, takesTurns } from './options.js';
+import { ADVICE, type Options, settingsFor, setupOf, takeDetector } from './options.js';
 import { pacedOutput } from './output.js';
 import type { Logger } from './release.js';
 import { Reports } from './reports.js';
@@ -27,7 +27,7 @@ export class Call {
   readonly speeches = new Map<number, Untyped>();
   /** Each is kept as the way to deliver it. */
   readonly transcripts = new Map<number, () => void>();
-  readonly #advised = new Set<string>();
+  #core!: Session;
   #detector: Untyped;
   #link?: 'model' | 'gateway';
   #socket?: Socket;
@@ -60,8 +60,8 @@ export class Call {
     } else if (activity) {
       const { record, recordAudio } = this.options;
       const log = ({ level, message }: LogRecord) => this.logger[level]({}, message);
-      const core = new Session({ aside: true, log, record, recordAudio });
-      this.driver = new Driver(core, (reply) => this.#carryOut(reply), this.fail);
+      this.#core = new Session({ aside: true, log, record, recordAudio });
+      this.driver = new Driver(this.#core, (reply) => this.#carryOut(reply), this.fail);
     }
     this.activity = activity;
     this.#detector = activity && takeDetector(activity);
@@ -72,19 +72,11 @@ export class Call {
   readonly refresh = this.guard(() => {
     if (!this.activity || this.#failed) return;
     const { settings: chosen, model } = this.options;
-    const settings = { ...settingsFor(this.activity, Boolean(this.#detector)), ...chosen };
-    const advice = adviceFor(this.activity, settings, chosen);
-    if (advice && !this.#advised.has(advice)) {
-      this.#advised.add(advice);
-      this.logger.warn({}, `bargein has ${advice}`);
-    }
-    const hasGateway = this.#detector && settings.classifier === 'external';
-    this.#link = model ? 'model' : hasGateway ? 'gateway' : undefined;
-    this.driver.send('configure', settings);
-    this.driver.send('modelListens', { listens: Boolean(this.activity.realtimeLLMSession) });
-    this.steering = takesTurns(this.activity) && !this.#failed;
-    if (this.steering) this.driver.send('takeOver', { link: this.#link });
-    else this.driver.send('standAside');
+    const setup = setupOf(this.activity);
+    this.#link = model ? 'model' : this.#detector ? 'gateway' : undefined;
+    this.driver.send('configure', { ...settingsFor(this.activity), ...chosen });
+    this.steering = !setup.turnTaker && !this.#failed;
+    this.driver.send('describe', { ...setup, link: this.#link });
   });
 
   /** A speech takes the output as it finds it, so this must come before each. */
@@ -163,6 +155,8 @@ export class Call {
       activity.audioRecognition.userTurnStart = driver.toWallClock(command.startMs);
     } else if (command.type === 'end_overlap') {
       this.reports.markSpan({ 'lk.is_interruption': 'false' });
+    } else if (command.type === 'advise') {
+      this.logger.warn({}, `bargein has ${ADVICE[command.problem]}`);
     }
   }
 
@@ -172,7 +166,8 @@ export class Call {
     if (type === 'classify') {
       this.reports.keepWindow(action.request, action.audio);
     } else if (type === 'verdict') {
-      this.reports.verdict(action, this.activity, this.driver, this.#link);
+      const link = this.#core.settings.classifier === 'external' ? this.#link : undefined;
+      this.reports.verdict(action, this.activity, this.driver, link);
     } else if (type === 'interrupt') {
       Promise.resolve(this.activity.realtimeLLMSession?.interrupt()).catch(this.fail);
     } else if (type === 'resume' && ['caller_stopped', 'false_interruption'].includes(reason)) {

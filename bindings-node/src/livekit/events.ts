@@ -80,9 +80,9 @@ class Follower {
       return end(ev, ...rest);
     });
     wrap(activity, 'onEndOfTurn', this.#onEndOfTurn.bind(this));
+    wrap(activity, 'shouldDiscardInputAudio', this.#withNoWarmUp.bind(this));
     after(activity, 'onInputAudioTranscriptionCompleted', ({ transcript: text, isFinal }) => {
-      const isModels = call.steering && !activity.stt && isFinal;
-      if (isModels) call.driver.send('transcript', { id: ++lastNumber, text, isFinal });
+      if (isFinal) call.driver.send('modelText', { id: ++lastNumber, text });
     });
     const mute = (name: string, when: () => boolean) =>
       wrap(activity, name, (stock, ...args) => !when() && stock(...args));
@@ -91,8 +91,6 @@ class Follower {
     mute('interruptByAudioActivity', () => call.steering && hasSpeech());
     mute('pauseEnabled', () => call.steering);
     mute('reconcilePlayoutPause', () => Boolean(call.pausedOutput));
-    // Silence in the warm-up would cost the caller's words.
-    mute('shouldDiscardInputAudio', () => call.steering && !this.#mustDiscardAudio());
     mute('onInterimTranscript', () => this.#isDelivering);
     mute('onFinalTranscript', () => this.#isDelivering);
   }
@@ -139,14 +137,14 @@ class Follower {
     });
   }
 
-  /** Whether the framework has a reason but the warm-up to keep audio from the STT or the model. */
-  #mustDiscardAudio(): boolean {
-    const [speech, { agent, agentSession }] = [this.#step, this.activity];
-    const isProtected = speech && !(speech.allowInterruptions || speech.interrupted);
-    const discards =
-      agent.turnHandling?.interruption?.discardAudioIfUninterruptible ??
-      agentSession.sessionOptions.turnHandling.interruption.discardAudioIfUninterruptible;
-    return Boolean(isProtected && discards);
+  /** The engine keeps the warm-up, and discards no audio. */
+  #withNoWarmUp(discards: () => boolean): boolean {
+    const { session, steering } = this.call;
+    const warmUp = session._aecWarmupRemaining;
+    if (steering) session._aecWarmupRemaining = 0;
+    const result = discards();
+    session._aecWarmupRemaining = warmUp;
+    return result;
   }
 
   #onStartOfSpeech(ev: Untyped): void {
@@ -179,9 +177,9 @@ class Follower {
     watch(recognition, 'bounceEOUTask', (task) => {
       if (!task) return;
       call.driver.send('turnPending');
-      task.addDoneCallback(
-        () => recognition.bounceEOUTask === task && call.driver.send('turnDecline'),
-      );
+      task.addDoneCallback(() => {
+        if ((recognition.bounceEOUTask ?? task) === task) call.driver.send('turnDecline');
+      });
     });
     after(recognition, 'onStartOfAgentSpeech', () => {
       if (this.#number) call.driver.send('playoutStart', { speech: this.#number });

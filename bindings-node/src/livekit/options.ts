@@ -4,6 +4,17 @@ import type { Untyped } from '../host/hooks.js';
 import type { Model } from '../host/model.js';
 import type { Settings } from '../index.js';
 
+export const ADVICE = {
+  manual_turns: 'nothing to do while turns are manual; set turnDetection to "vad" or a model',
+  model_turns:
+    'nothing to do while the realtime model takes the turns; give it turnDetection: null',
+  interruptions_off:
+    'nothing to do while interruptions are disabled; set the option enabled to true',
+  any_sound: 'little to do in mode "vad", where any sound interrupts; leave the mode unset',
+  no_vad: 'little to do with no VAD, as only words can stop the agent; give the session a vad',
+  no_words: 'little to do with no words to judge; give the session an stt, or turn ears on',
+};
+
 const detectors = new WeakMap<object, Untyped>();
 
 /** What the application gave to `attach`. */
@@ -14,13 +25,7 @@ export interface Options {
   readonly recordAudio?: boolean;
 }
 
-/** Whether the framework does, and not a realtime model or the application. */
-export function takesTurns(activity: Untyped): boolean {
-  const elsewhere = ['manual', 'realtime_llm'].includes(activity.turnDetectionMode);
-  return !elsewhere && !activity.llm?.capabilities?.turnDetection;
-}
-
-export function settingsFor(activity: Untyped, hasGateway: boolean): Settings {
+export function settingsFor(activity: Untyped): Settings {
   const { agentSession: session, stt } = activity;
   const shared = session.sessionOptions.turnHandling.interruption;
   const own = activity.agent.turnHandling?.interruption ?? {};
@@ -30,18 +35,13 @@ export function settingsFor(activity: Untyped, hasGateway: boolean): Settings {
   const [start, end] = typeof boundary === 'number' ? [boundary, boundary] : boundary;
   const output = session.output.audioEnabled ? session.output.audio : null;
   const resumes = own.resumeFalseInterruption ?? shared.resumeFalseInterruption;
-  // With no VAD the framework goes by interim transcripts, which `duration` does not heed.
-  const local = [shared.mode, own.mode].includes('vad') && activity.vad ? 'duration' : 'builtin';
   return {
-    classifier: hasGateway ? 'external' : local,
     hasStt: stt !== undefined,
-    // Such a model gives no words in time, and length alone would lose a short "no".
-    ears: !stt && 'turnDetection' in (activity.llm?.capabilities ?? {}),
     hasInterims: !stt || Boolean(stt.capabilities.streaming && stt.capabilities.interimResults),
     canPause: Boolean(resumes && typeof timeout === 'number' && output?.canPause),
     falseInterruptionTimeoutMs: timeout ?? 0,
     minDurationMs: own.minDuration ?? shared.minDuration,
-    // Answering-machine detection must get every turn, however short.
+    // The framework lifts its minimum during answering-machine detection.
     minWords: session.amd ? 0 : (own.minWords ?? shared.minWords),
     boundaryStartMs: start,
     boundaryEndMs: end,
@@ -49,21 +49,18 @@ export function settingsFor(activity: Untyped, hasGateway: boolean): Settings {
   };
 }
 
-/** What to change, if the agent's options leave the engine little or nothing to do. */
-export function adviceFor(activity: Untyped, settings: Settings, chosen: Settings) {
-  if (activity.turnDetectionMode === 'manual') {
-    return 'nothing to do while turns are manual; set turnDetection to "vad" or a model';
-  } else if (!takesTurns(activity)) {
-    return 'nothing to do while the realtime model takes the turns; give it turnDetection: null';
-  } else if (!activity.allowInterruptions) {
-    return 'nothing to do while interruptions are disabled; set the option enabled to true';
-  } else if (settings.classifier === 'duration' && !chosen.classifier) {
-    return 'little to do in mode "vad", where any sound interrupts; leave the mode unset';
-  } else if (!activity.vad) {
-    return 'little to do with no VAD, as only words can stop the agent; give the session a vad';
-  } else if (!settings.hasStt && !settings.ears && settings.classifier === 'builtin') {
-    return 'little to do with no words to judge; give the session an stt, or turn ears on';
-  }
+/** The fields of the session's `describe`. */
+export function setupOf(activity: Untyped) {
+  const { turnDetectionMode: detection, agent, agentSession: session, llm } = activity;
+  const byModel = detection === 'realtime_llm' || llm?.capabilities?.turnDetection;
+  const levels = [session.sessionOptions, agent];
+  return {
+    turnTaker: detection === 'manual' ? 'application' : byModel ? 'model' : undefined,
+    lacksVad: !activity.vad,
+    anySoundInterrupts: levels.some((level) => level.turnHandling?.interruption?.mode === 'vad'),
+    interruptionsOff: !activity.allowInterruptions,
+    modelListens: 'turnDetection' in (llm?.capabilities ?? {}),
+  } as const;
 }
 
 /** Switches the stock detector off. It has not connected yet, and tells where the gateway is. */

@@ -101,13 +101,14 @@ export function pacedOutput(
       const count = Math.floor(length / 2 / channels);
       const data = new Int16Array(buffer, byteOffset, count * channels);
       const frame = new AudioFrame(data, sampleRate, channels, count);
-      driver.agentAudio(frame);
       // A room takes nothing until someone listens, and that must not hold up a cut.
       const taken = await new Promise((settle, fail) => {
         this.#giveUp = () => this.#hasPlayed || settle(false);
         sink.captureFrame(frame).then(() => settle(true), fail);
       });
-      this.#hasPlayed ||= Boolean(taken);
+      if (!taken) return;
+      this.#hasPlayed = true;
+      driver.agentAudio(frame);
     }
 
     async #endSegment(heardMs: number, isCut: boolean): Promise<void> {

@@ -9,7 +9,7 @@ export type Logger = Record<
 
 const TESTED = '1.9.';
 const NEEDED = {
-  agent_session: 'activity',
+  agent_session: '_aecWarmupRemaining activity',
   speech_handle: '_allowInterruptions _cancel',
   agent_activity: `
     _currentSpeech _userTurnCompletedTask activeAgentStateLease audioRecognition

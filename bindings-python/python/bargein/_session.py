@@ -36,6 +36,38 @@ class Session(EngineEvents[Reply]):
             cls, "session_aside" if aside else "session", settings, record, record_audio
         )
 
+    def describe(
+        self,
+        t_ms: float,
+        turn_taker: Literal["application", "model"] | None = None,
+        link: Literal["model", "gateway"] | None = None,
+        lacks_vad: bool = False,
+        vad_start_ms: float | None = None,
+        any_sound_interrupts: bool = False,
+        interruptions_off: bool = False,
+        model_listens: bool = False,
+        turns_need_voice: bool = False,
+        commits_late: bool = False,
+    ) -> list[Reply]:
+        """Says how the agent is put together now. `docs/reference.md` explains each field.
+
+        The session fills in the settings that the host has not chosen, and takes over or, if there
+        is a `turn_taker`, stands aside.
+        """
+        return self._send(
+            "describe",
+            t_ms,
+            turn_taker,
+            link,
+            lacks_vad,
+            vad_start_ms,
+            any_sound_interrupts,
+            interruptions_off,
+            model_listens,
+            turns_need_voice,
+            commits_late,
+        )
+
     def take_over(
         self, t_ms: float, link: Literal["model", "gateway"] | None = None
     ) -> list[Reply]:
@@ -58,19 +90,12 @@ class Session(EngineEvents[Reply]):
         """The host is about to accept the caller's turn, unless a `refuse_turn` comes back."""
         return self._send("turn_offer", t_ms)
 
-    def turns_need_voice(self, t_ms: float) -> list[Reply]:
-        """The host can open a turn only on text, or while the caller is talking.
+    def model_text(self, t_ms: float, id: int, text: str) -> list[Reply]:
+        """What a speech-to-speech model has written down of the caller.
 
-        So with no STT, the speech is cut where it would have been paused.
+        The model has had those words, so the host need not keep them.
         """
-        return self._send("turns_need_voice", t_ms)
-
-    def model_listens(self, t_ms: float, listens: bool) -> list[Reply]:
-        """Whether a speech-to-speech model gets the caller's audio.
-
-        If so, the host must carry out `hold_audio` and `hand_over`.
-        """
-        return self._send("model_listens", t_ms, listens)
+        return self._send("model_text", t_ms, id, text)
 
     def stt_clock(self, t_ms: float, start_ms: float | None = None) -> list[Reply]:
         """From now on `end_ms` counts the audio that the STT has received since `start_ms`.

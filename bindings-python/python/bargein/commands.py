@@ -49,12 +49,14 @@ class ShowState:
 class Cut:
     """Discard the speech's audio, and then send its `step_end` or `speech_end`.
 
-    `by_turn` is false if the caller's sound stopped it with no pause first.
+    `by_turn` is false if the caller's sound stopped it with no pause first. `opens_turn` is false
+    if the caller has said nothing, as with a key press.
     """
 
     type: ClassVar[Literal["cut"]] = "cut"
     speech: int
     by_turn: bool
+    opens_turn: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,6 +109,13 @@ class RefuseTurn:
 
 
 @dataclass(frozen=True, slots=True)
+class OpenTurn:
+    """With `turns_need_voice`: the caller is talking and has the floor, so open their turn."""
+
+    type: ClassVar[Literal["open_turn"]] = "open_turn"
+
+
+@dataclass(frozen=True, slots=True)
 class StartTurn:
     """The caller's earlier sounds were no turn, so the next turn began at `start_ms`."""
 
@@ -132,6 +141,16 @@ class EndOverlap:
 
 
 @dataclass(frozen=True, slots=True)
+class Advise:
+    """Tell the developer which of the framework's options to change. Each problem comes once."""
+
+    type: ClassVar[Literal["advise"]] = "advise"
+    problem: Literal[
+        "manual_turns", "model_turns", "interruptions_off", "any_sound", "no_vad", "no_words"
+    ]
+
+
+@dataclass(frozen=True, slots=True)
 class Ask:
     """Run the model on `audio`, which is 16 kHz mono, and answer with `model_result`."""
 
@@ -152,9 +171,11 @@ Command = (
     | HoldAudio
     | HandOver
     | RefuseTurn
+    | OpenTurn
     | StartTurn
     | EndTurn
     | EndOverlap
+    | Advise
     | Ask
     | Connect
     | SendText

@@ -73,7 +73,9 @@ impl Cues {
             ]
         };
         let kinds = EXTENSIONS.into_iter().flat_map(|kind| [kind.into(), kind.to_uppercase()]);
-        for path in kinds.flat_map(|kind| names(&kind)).filter(|path| path.is_file()) {
+        let mut paths: Vec<_> = kinds.flat_map(|kind| names(&kind)).collect();
+        paths.dedup();
+        for path in paths.into_iter().filter(|path| path.is_file()) {
             match Self::read_any(&path, source.caller)? {
                 None => warn(format_args!("{}: {NO_TRANSCRIPT}; it is not used", path.display())),
                 found => return Ok(found),

@@ -48,7 +48,7 @@ impl Engine {
             ears.look_at(onset, now - onset, host_now, !matches!(self.channel, Channel::Unknown));
         }
         self.ears = Some(ears);
-        self.tune_vad();
+        self.tune_vad(); // the host may have given the model up
     }
 
     pub(super) fn sound(&mut self, sound: Sound, ago_ms: f64) {

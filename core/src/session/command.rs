@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::Problem;
 use crate::Result;
 use crate::gateway::AudioMessage;
 use crate::table::{Field, FieldInfo, Row, Value, Values, table};
@@ -22,8 +23,9 @@ table! {
         /// Show the agent as speaking, or as listening because it is paused.
         "show_state" => ShowState { speech: u64, speaking: bool },
         /// Discard the speech's audio, and then send its `step_end` or `speech_end`. `by_turn` is false
-        /// if the caller's sound stopped it with no pause first.
-        "cut" => Cut { speech: u64, by_turn: bool },
+        /// if the caller's sound stopped it with no pause first. `opens_turn` is false if the caller
+        /// has said nothing, as with a key press.
+        "cut" => Cut { speech: u64, by_turn: bool, opens_turn: bool },
         /// Pass this transcript on to the end-of-turn logic.
         "deliver" => Deliver { transcript: u64 },
         /// Forget this transcript.
@@ -37,6 +39,8 @@ table! {
         "hand_over" => HandOver { since_ms: f64, is_turn: bool },
         /// Do not accept the turn on offer.
         "refuse_turn" => RefuseTurn,
+        /// With `turns_need_voice`: the caller is talking and has the floor, so open their turn.
+        "open_turn" => OpenTurn,
         /// The caller's earlier sounds were no turn, so the next turn began at `start_ms`.
         "start_turn" => StartTurn { start_ms: f64 },
         /// With no STT: the caller had the floor and has finished. It is for a host with no
@@ -44,6 +48,8 @@ table! {
         "end_turn" => EndTurn,
         /// The caller has stopped talking over the agent. The verdict may be still to come.
         "end_overlap" => EndOverlap,
+        /// Tell the developer which of the framework's options to change. Each problem comes once.
+        "advise" => Advise { problem: Problem },
         /// Run the model on `audio`, which is 16 kHz mono, and answer with `model_result`.
         "ask" => Ask { request: u64, audio: &'a [i16] },
         /// Open a WebSocket to the gateway, with a fresh token, and report on it under this number.

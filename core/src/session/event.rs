@@ -1,9 +1,10 @@
 //! What a host tells a session.
 
+use super::Setup;
 use crate::limits::{MAX_MESSAGE_BYTES, check_id, check_size, check_time};
 use crate::named::named_enum;
-use crate::table::{Field, FieldInfo, Kind, Row, Value, Values, table};
-use crate::{Event, Result};
+use crate::table::{Field, FieldInfo, Record, Row, Value, Values, choice, table};
+use crate::{Event, Result, Settings, Transcript};
 
 table! {
     /// The events that a [`Session`](super::Session) takes beyond an engine's.
@@ -11,6 +12,9 @@ table! {
     #[non_exhaustive]
     #[allow(missing_docs, reason = "each variant describes its fields")]
     pub enum SessionEvent<'a> {
+        /// Says how the agent is put together now. The session fills in the settings that the host has
+        /// not chosen, and takes over or, if there is a `turn_taker`, stands aside.
+        "describe" => Describe(setup: Setup),
         /// The session decides from now on. `link` says how to reach an external classifier. With
         /// none, the host answers the classify actions itself.
         "take_over" => TakeOver { link: Option<Link> },
@@ -20,12 +24,9 @@ table! {
         "speech_cut" => SpeechCut { speech: u64 },
         /// The host is about to accept the caller's turn, unless a `refuse_turn` comes back.
         "turn_offer" => TurnOffer,
-        /// The host can open a turn only on text, or while the caller is talking. So with no STT,
-        /// the speech is cut where it would have been paused.
-        "turns_need_voice" => TurnsNeedVoice,
-        /// Whether a speech-to-speech model gets the caller's audio. If so, the host must carry out
-        /// `hold_audio` and `hand_over`.
-        "model_listens" => ModelListens { listens: bool },
+        /// What a speech-to-speech model has written down of the caller. The model has had those
+        /// words, so the host need not keep them.
+        "model_text" => ModelText { id: u64, text: &'a str },
         /// From now on a transcript's `end_ms` counts the audio that the STT has received since
         /// `start_ms`. With none, it is on the host's clock again.
         "stt_clock" => SttClock { start_ms: Option<f64> },
@@ -58,21 +59,17 @@ named_enum! {
     }
 }
 
-impl<'a> Field<'a> for Link {
-    const KIND: Kind = Kind::Choice(Self::NAMES);
-
-    fn to_value(self) -> Value<'a> {
-        self.name().to_value()
-    }
-
-    fn from_value(value: &'a Value<'a>) -> Option<Self> {
-        Self::from_name(Field::from_value(value)?)
-    }
-}
+choice!(Link);
 
 impl SessionEvent<'_> {
-    pub(super) fn validate(&self) -> Result<()> {
+    pub(super) fn validate(&self, settings: &Settings) -> Result<()> {
         match *self {
+            Self::Describe(Setup { vad_start_ms: Some(ms), .. }) => {
+                Settings::default().set("min_duration_ms", ms)
+            }
+            Self::ModelText { id, text } => {
+                Event::Transcript(Transcript::new(id, text, true)).validate(settings)
+            }
             Self::SpeechCut { speech } => check_id("speech", speech),
             Self::SttClock { start_ms: Some(start_ms) } => check_time("start_ms", start_ms),
             Self::ModelResult { request, error, blocked_ms, .. } => {

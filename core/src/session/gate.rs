@@ -12,7 +12,6 @@ const MARGIN_MS: f64 = 300.0;
 
 #[derive(Debug, Default)]
 pub(super) struct Gate {
-    pub model_listens: bool,
     held_since: Option<f64>,
     /// Where the caller's turn begins in the audio that is being held.
     turn_start: Option<f64>,
@@ -23,7 +22,7 @@ pub(super) struct Gate {
 impl Session {
     /// Whether turns are decided by their sound, for a model that gives no words in time.
     pub(super) fn model_takes_turns_by_sound(&self) -> bool {
-        self.gate.model_listens && self.is_steering() && !self.settings().has_stt
+        self.steering.setup.model_listens && self.is_steering() && !self.settings().has_stt
     }
 
     /// The latest moment that the model can have heard, and so written down.
@@ -41,7 +40,7 @@ impl Session {
 
     #[inline]
     pub(super) fn move_gate(&mut self, io: &mut Io) -> Result<()> {
-        if !self.gate.model_listens && self.gate.held_since.is_none() {
+        if !self.steering.setup.model_listens && self.gate.held_since.is_none() {
             return Ok(());
         }
         self.follow_turn();
@@ -51,10 +50,10 @@ impl Session {
             && self.gate.held_since.is_some()
         {
             self.send(Event::TurnCommit, io)?;
-        } else if self.model_takes_turns_by_sound() && self.steering.turns_need_voice {
+        } else if self.model_takes_turns_by_sound() && self.steering.setup.turns_need_voice {
             self.take_turn_by_sound(io)?;
         }
-        let is_in_use = self.gate.model_listens && self.is_steering();
+        let is_in_use = self.steering.setup.model_listens && self.is_steering();
         if is_in_use && self.speeches.number().is_some() {
             if self.gate.held_since.is_none() {
                 self.gate.held_since = Some(self.now);

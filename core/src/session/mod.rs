@@ -11,7 +11,8 @@
 //! session.handle(200.0, Event::PlayoutStart { speech: reply, interruptible: None }, &mut out)?;
 //!
 //! session.handle(2000.0, Event::Transcript(Transcript::new(1, "Not Monday.", true)), &mut out)?;
-//! assert!(out.commands().eq([Command::Cut { speech: reply, by_turn: false }]));
+//! let cut = Command::Cut { speech: reply, by_turn: false, opens_turn: true };
+//! assert!(out.commands().eq([cut]));
 //! // The words wait until the host has discarded the reply's audio.
 //! session.handle(2030.0, Event::StepEnd { speech: reply }, &mut out)?;
 //! assert!(out.commands().eq([Command::Deliver { transcript: 1 }]));
@@ -24,6 +25,7 @@ mod gate;
 mod link;
 mod model;
 mod output;
+mod setup;
 mod speeches;
 mod steering;
 mod stt_clock;
@@ -34,6 +36,7 @@ pub use self::event::{Input, Link, SessionEvent};
 use self::gate::Gate;
 use self::link::{Connections, External};
 use self::output::Output;
+pub use self::setup::{Problem, Setup, TurnTaker};
 use self::speeches::{Events, Speeches};
 use self::steering::Steering;
 use self::stt_clock::SttClock;
@@ -44,6 +47,7 @@ use crate::engine::ENDPOINT_MS;
 use crate::limits::{MAX_EXACT, check_time};
 use crate::{
     Action, ActionBuffer, ActionKind, Classifier, Engine, Event, Reason, Result, Settings,
+    Transcript,
 };
 
 /// The longest that a host may take to discard a cut speech's audio.
@@ -149,7 +153,7 @@ impl Session {
         match input {
             Input::Engine(Event::Configure(settings)) => settings.validate()?,
             Input::Engine(event) => event.validate(self.engine.settings())?,
-            Input::Session(event) => event.validate()?,
+            Input::Session(event) => event.validate(self.engine.settings())?,
         }
         out.clear();
         if self.steering.is_closed() {
@@ -188,10 +192,10 @@ impl Session {
             .filter(|_| !self.steering.is_closed())
     }
 
-    /// The settings as the host gave them. A new `classifier` or `vad` is in force only from the
-    /// next `take_over` after a `stand_aside`.
+    /// The settings that the host gave, and those that follow from its [`Setup`]. A new `classifier`
+    /// or `vad` is in force only from the next `take_over` after a `stand_aside`.
     pub fn settings(&self) -> &Settings {
-        self.steering.settings()
+        &self.steering.settings
     }
 
     /// The engine that decides now, for a tool that shows a call.
@@ -216,7 +220,13 @@ impl Session {
             Event::Configure(settings) => return self.configure(settings, io),
             Event::UserStart { .. } => self.caller_is_talking = true,
             Event::TurnPending => self.turn_is_pending = true,
-            Event::TurnCommit => self.turn_is_pending = false,
+            Event::TurnCommit => {
+                (self.turn_is_pending, self.turns.is_open) = (false, false);
+                // The reply to this turn has begun, and a commit would stop it.
+                if self.steering.setup.commits_late && self.speeches.agent_has_floor() {
+                    return Ok(());
+                }
+            }
             Event::UserEnd { .. } if !std::mem::take(&mut self.caller_is_talking) => return Ok(()),
             Event::TurnDecline if !std::mem::take(&mut self.turn_is_pending) => return Ok(()),
             Event::Transcript(mut transcript) if self.is_steering() => {
@@ -252,15 +262,19 @@ impl Session {
 
     fn take_own(&mut self, event: SessionEvent, io: &mut Io) -> Result<()> {
         match event {
+            SessionEvent::Describe(setup) => return self.describe(setup, io),
             SessionEvent::TakeOver { link } => return self.take_over(link, io),
             SessionEvent::StandAside => return self.stand_aside(io),
             SessionEvent::SpeechCut { speech } => {
                 let events = self.speeches.cut_by_host(speech, self.now);
                 return self.send_all(events, io);
             }
-            SessionEvent::TurnsNeedVoice => return self.note_turns_need_voice(io),
             SessionEvent::SttClock { start_ms } => self.stt_clock.set_start(start_ms),
-            SessionEvent::ModelListens { listens } => return self.note_model_listens(listens, io),
+            // With an STT, these words would count twice.
+            SessionEvent::ModelText { .. } if self.settings().has_stt || !self.is_steering() => {}
+            SessionEvent::ModelText { id, text } => {
+                return self.take(Event::Transcript(Transcript::new(id, text, true)), io);
+            }
             SessionEvent::TurnOffer => self.weigh_offer(io),
             _ => return self.hear_link(event, io),
         }
@@ -299,6 +313,9 @@ impl Session {
         self.move_gate(io)?;
         self.advance_link(io)?;
         self.output.settle(self.speeches.step(), &mut io.out.commands);
+        if self.steering.setup.turns_need_voice && !self.speeches.agent_has_floor() {
+            self.turns.open_if_talking(&mut io.out.commands);
+        }
         self.turns.advance(self.now, &mut io.out.commands);
         Ok(())
     }
@@ -377,8 +394,12 @@ impl Session {
             }
             ActionKind::Interrupt { speech, .. } => {
                 let by_turn = reason == Reason::TurnCommit || self.output.is_paused();
+                let has_text = self.turns.has_text() || self.output.has_text();
+                let opens_turn = reason == Reason::TurnCommit
+                    || self.turns.talking_since().is_some()
+                    || (has_text && self.settings().has_stt);
                 for speech in self.speeches.cut_by_engine(speech, self.now) {
-                    out.push(Command::Cut { speech, by_turn });
+                    out.push(Command::Cut { speech, by_turn, opens_turn });
                 }
                 self.output.end_pause();
                 if !self.settings().has_stt {

@@ -55,6 +55,11 @@ impl Speeches {
         self.current.map(|_| self.number)
     }
 
+    /// A speech that was cut keeps the floor until the host reports its end.
+    pub fn agent_has_floor(&self) -> bool {
+        self.step.is_some() || self.current.is_some() || !self.cut.is_empty()
+    }
+
     pub fn was_heard(&self) -> bool {
         self.current.is_some_and(|current| current.was_heard)
     }

@@ -1,6 +1,7 @@
 //! Taking a call over and standing aside, and the settings that each engine of a call gets.
 
-use super::{Io, Link, Session};
+use super::setup::Chosen;
+use super::{Io, Link, Problem, Session, Setup};
 use crate::gateway::GatewayEvent;
 use crate::{Engine, Event, Result, Settings};
 
@@ -16,23 +17,29 @@ enum State {
 #[derive(Debug)]
 pub(super) struct Steering {
     state: State,
-    /// As the host gave them.
-    settings: Settings,
+    /// As the host gave them, with what follows from its setup.
+    pub settings: Settings,
+    pub setup: Setup,
+    pub chosen: Chosen,
+    pub advised: Vec<Problem>,
     /// The call's first agent sound.
     first_sound: Option<f64>,
     /// How much of the warm-up had passed when this engine first heard the agent.
     warmed_ms: Option<f64>,
-    pub turns_need_voice: bool,
 }
 
 impl Steering {
     pub fn new(settings: Settings) -> Self {
+        let mut chosen = Chosen::default();
+        chosen.note(&Settings::default(), &settings);
         Self {
             state: State::Waiting,
             settings,
+            setup: Setup::default(),
+            chosen,
+            advised: Vec::new(),
             first_sound: None,
             warmed_ms: None,
-            turns_need_voice: false,
         }
     }
 
@@ -46,10 +53,6 @@ impl Steering {
 
     pub fn is_closed(&self) -> bool {
         self.state == State::Closed
-    }
-
-    pub fn settings(&self) -> &Settings {
-        &self.settings
     }
 
     pub fn note_sound(&mut self, now: f64) {
@@ -106,17 +109,10 @@ impl Session {
     }
 
     pub(super) fn configure(&mut self, settings: &Settings, io: &mut Io) -> Result<()> {
-        self.steering.settings.clone_from(settings);
-        if self.is_steering() { self.apply_settings(io) } else { Ok(()) }
-    }
-
-    pub(super) fn note_model_listens(&mut self, listens: bool, io: &mut Io) -> Result<()> {
-        self.gate.model_listens = listens;
-        if self.is_steering() { self.apply_settings(io) } else { Ok(()) }
-    }
-
-    pub(super) fn note_turns_need_voice(&mut self, io: &mut Io) -> Result<()> {
-        self.steering.turns_need_voice = true;
+        let Steering { settings: own, setup, chosen, .. } = &mut self.steering;
+        chosen.note(own, settings);
+        own.clone_from(settings);
+        setup.fill_in(own, chosen);
         if self.is_steering() { self.apply_settings(io) } else { Ok(()) }
     }
 
@@ -130,14 +126,14 @@ impl Session {
         self.apply_settings(io)
     }
 
-    fn apply_settings(&mut self, io: &mut Io) -> Result<()> {
+    pub(super) fn apply_settings(&mut self, io: &mut Io) -> Result<()> {
         let (mut settings, in_force) = (self.settings().clone(), self.engine.settings());
         (settings.classifier, settings.vad) = (in_force.classifier, in_force.vad);
         let warmed_ms = self.steering.warmed_ms.unwrap_or(0.0);
         settings.echo_warmup_ms = (settings.echo_warmup_ms - warmed_ms).max(0.0);
         // By the end of a pause, such a host could no longer make a turn of the talk that caused it.
-        settings.can_pause &=
-            settings.has_stt || self.gate.model_listens || !self.steering.turns_need_voice;
+        let Setup { model_listens, turns_need_voice, .. } = self.steering.setup;
+        settings.can_pause &= settings.has_stt || model_listens || !turns_need_voice;
         if settings != *in_force {
             self.send(Event::Configure(&settings), io)?;
             self.tell_gateway(Some(GatewayEvent::Configure(&settings)), io)?;

@@ -83,6 +83,13 @@ impl Host {
         self.out.commands().collect()
     }
 
+    /// Changes one thing about the agent.
+    fn describe(&mut self, t: f64, change: impl FnOnce(&mut Setup)) -> Vec<Command<'_>> {
+        let mut setup = self.session.steering.setup;
+        change(&mut setup);
+        self.send(t, SessionEvent::Describe(setup))
+    }
+
     fn play(&mut self, t: f64, speech: u64, interruptible: bool) {
         self.send(t, Event::StepStart { speech, interruptible: Some(interruptible) });
         self.send(t, Event::PlayoutStart { speech, interruptible: None });
@@ -146,7 +153,7 @@ mod speeches {
         let mut host = Host::in_tool_call();
         host.play(1500.0, FILLER, true);
         assert_eq!(host.heard(), ["step_start 1", "playout_start 1"]);
-        let cut = |speech| Cut { speech, by_turn: false };
+        let cut = |speech| Cut { speech, by_turn: false, opens_turn: true };
         assert_eq!(host.say(3000.0, 1, "Never mind."), [cut(FILLER), cut(REPLY)]);
         assert_eq!(host.send(3010.0, Event::SpeechEnd { speech: REPLY }), []);
         assert_eq!(
@@ -207,7 +214,10 @@ mod cuts {
     fn the_resume_and_the_words_wait_for_the_end_of_the_step() {
         let mut host = Host::paused();
         let commands = host.say(3500.0, 2, "Tuesday, please.");
-        assert_eq!(commands, [Forget { transcript: 1 }, Cut { speech: REPLY, by_turn: true }]);
+        assert_eq!(
+            commands,
+            [Forget { transcript: 1 }, Cut { speech: REPLY, by_turn: true, opens_turn: true }]
+        );
         assert_eq!(
             host.send(3510.0, Event::PlayoutStart { speech: REPLY, interruptible: None }),
             []
@@ -247,7 +257,10 @@ mod cuts {
         let mut host = Host::of(Session::new(Settings::default()));
         host.send(0.0, Event::PlayoutStart { speech: REPLY, interruptible: None });
         let commands = host.say(2000.0, 1, "Not Monday.");
-        assert_eq!(commands, [Cut { speech: REPLY, by_turn: false }, Deliver { transcript: 1 }]);
+        assert_eq!(
+            commands,
+            [Cut { speech: REPLY, by_turn: false, opens_turn: true }, Deliver { transcript: 1 }]
+        );
     }
 }
 
@@ -384,7 +397,7 @@ mod turns {
         let mut host = Host::speaking(|settings| settings.has_stt = false);
         host.sound(2000.0, 4000.0);
         assert_eq!(host.session.next_deadline(), Some(4500.0));
-        let cut = Cut { speech: REPLY, by_turn: true };
+        let cut = Cut { speech: REPLY, by_turn: true, opens_turn: true };
         assert_eq!(host.send(4500.0, Event::Tick), [cut, EndTurn]);
         assert_eq!(host.send(4520.0, Event::SpeechEnd { speech: REPLY }), [ResumeOutput]);
         assert_eq!(host.session.next_deadline(), None);
@@ -405,10 +418,10 @@ mod turns {
 
     #[test]
     fn a_host_whose_turns_need_a_voice_is_paused_only_with_an_stt() {
-        let cut = Cut { speech: REPLY, by_turn: false };
+        let cut = Cut { speech: REPLY, by_turn: false, opens_turn: true };
         for (has_stt, first) in [(true, PauseOutput), (false, cut)] {
             let mut host = Host::speaking(|_| {});
-            host.send(0.0, SessionEvent::TurnsNeedVoice);
+            host.describe(0.0, |setup| setup.turns_need_voice = true);
             host.send(0.0, Event::Configure(&settings(|settings| settings.has_stt = has_stt)));
             host.send(2000.0, Event::UserStart { ago_ms: 0.0 });
             assert_eq!(host.send(3000.0, Event::Tick)[0], first);
@@ -427,6 +440,7 @@ mod turns {
 }
 
 mod gate;
+mod setup;
 
 mod stt_time {
     use super::*;

@@ -31,6 +31,8 @@ pub(super) struct Turns {
     quiet_since: Option<f64>,
     /// When the latest utterance was seen to end, until a turn is accepted.
     stopped_at: Option<f64>,
+    /// The host has been told to open a turn for the latest utterance, and has not ended it.
+    pub is_open: bool,
 }
 
 impl Turns {
@@ -43,7 +45,7 @@ impl Turns {
             return;
         }
         (self.onset, self.acknowledged, self.quiet_since) = (onset.max(0.0), None, None);
-        self.stopped_at = None;
+        (self.stopped_at, self.is_open) = (None, false);
         if std::mem::take(&mut self.is_dismissed) {
             self.start_afresh(out);
         }
@@ -51,6 +53,12 @@ impl Turns {
 
     pub fn user_end(&mut self, now: f64) {
         (self.is_talking, self.stopped_at) = (false, Some(now));
+    }
+
+    pub fn open_if_talking(&mut self, out: &mut Commands) {
+        if self.is_talking && !std::mem::replace(&mut self.is_open, true) {
+            out.push(Command::OpenTurn);
+        }
     }
 
     pub fn stopped_at(&self) -> Option<f64> {
@@ -79,14 +87,18 @@ impl Turns {
         }
     }
 
+    pub fn has_text(&self) -> bool {
+        !self.held.is_empty()
+    }
+
     /// Whether nothing that the caller has said is still being said or weighed.
     pub fn is_idle(&self) -> bool {
-        !self.is_talking && self.held.is_empty()
+        !self.is_talking && !self.has_text()
     }
 
     /// Whether the caller is quiet, but may yet turn out to have said something.
     pub fn awaits_text(&self) -> bool {
-        !self.is_talking && !self.held.is_empty()
+        !self.is_talking && self.has_text()
     }
 
     pub fn talking_since(&self) -> Option<f64> {

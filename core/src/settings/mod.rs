@@ -40,6 +40,18 @@ named_enum! {
     }
 }
 
+/// A bit for each of [`Settings::ALL`]. It has no part in comparing settings.
+#[derive(Debug, Clone)]
+pub(crate) struct SetByName(u64);
+
+impl PartialEq for SetByName {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+const _: () = assert!(Settings::ALL.len() <= u64::BITS as usize);
+
 macro_rules! settings {
     ($(
         $(#[doc = $doc:literal])+
@@ -50,11 +62,12 @@ macro_rules! settings {
         #[non_exhaustive]
         pub struct Settings {
             $($(#[doc = $doc])+ pub $name: $type,)+
+            pub(crate) set_by_name: SetByName,
         }
 
         impl Default for Settings {
             fn default() -> Self {
-                Self { $($name: $default,)+ }
+                Self { $($name: $default,)+ set_by_name: SetByName(0) }
             }
         }
 
@@ -165,11 +178,22 @@ impl Settings {
         Ok((Self::info(name)?.get)(self))
     }
 
-    /// Changes the setting with this name, or refuses the value and changes nothing.
+    /// Changes the setting with this name, or refuses the value and changes nothing. A session
+    /// keeps such a value, even the default, whatever its [`Setup`](crate::session::Setup) suggests.
     pub fn set(&mut self, name: &str, value: impl Into<SettingValue>) -> Result<()> {
         let (info, value) = (Self::info(name)?, value.into());
         info.check(&value)?;
-        (info.set)(self, &value).ok_or_else(|| info.refuse(&value))
+        (info.set)(self, &value).ok_or_else(|| info.refuse(&value))?;
+        self.set_by_name.0 |= Self::bit(name);
+        Ok(())
+    }
+
+    pub(crate) fn was_set(&self, name: &str) -> bool {
+        self.set_by_name.0 & Self::bit(name) != 0
+    }
+
+    fn bit(name: &str) -> u64 {
+        Self::ALL.iter().position(|info| info.name == name).map_or(0, |index| 1 << index)
     }
 
     /// The settings whose values differ from those in `base`.

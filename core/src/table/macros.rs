@@ -1,4 +1,4 @@
-//! The two macros that declare a table. A field is `name: Type`, or `name: Type = default`.
+//! The macros that declare a table. A field is `name: Type`, or `name: Type = default`.
 
 /// Declares an enum with one variant for each row, in one of three forms:
 ///
@@ -72,24 +72,24 @@ macro_rules! table {
     };
 }
 
-/// Declares a struct as a [`Record`](super::Record).
+/// Declares a struct as a [`Record`](super::Record). If it has a lifetime, that is `'a`.
 macro_rules! record {
     (
         $(#[$meta:meta])*
-        pub struct $struct:ident<$a:lifetime> {
+        pub struct $struct:ident$(<$a:lifetime>)? {
             $($(#[$field_meta:meta])* pub $field:ident: $type:ty $(= $default:expr)?,)+
         }
     ) => {
         $(#[$meta])*
-        pub struct $struct<$a> {
+        pub struct $struct$(<$a>)? {
             $($(#[$field_meta])* pub $field: $type,)+
         }
 
-        impl<$a> Record<$a> for $struct<$a> {
+        impl<'a> Record<'a> for $struct$(<$a>)? {
             const FIELDS: &'static [FieldInfo] =
                 &[$(FieldInfo::of::<$type>(stringify!($field)) $(.or(stringify!($default)))?),+];
 
-            fn read(values: &mut Values<$a>) -> Result<Self> {
+            fn read(values: &mut Values<'a>) -> Result<Self> {
                 Ok(Self {
                     $($field: values.take(stringify!($field), None $(.or(Some($default)))?)?,)+
                 })
@@ -97,7 +97,7 @@ macro_rules! record {
 
             fn try_for_each_field<E>(
                 &self,
-                mut visit: impl FnMut(&'static str, Value<$a>) -> Result<(), E>,
+                mut visit: impl FnMut(&'static str, Value<'a>) -> Result<(), E>,
             ) -> Result<(), E> {
                 $(visit(stringify!($field), self.$field.to_value() $(.unless($default))?)?;)+
                 Ok(())
@@ -106,4 +106,21 @@ macro_rules! record {
     };
 }
 
-pub(crate) use {record, table};
+/// Lets a named enum be a field.
+macro_rules! choice {
+    ($enum:ty) => {
+        impl<'a> Field<'a> for $enum {
+            const KIND: $crate::table::Kind = $crate::table::Kind::Choice(Self::NAMES);
+
+            fn to_value(self) -> Value<'a> {
+                self.name().to_value()
+            }
+
+            fn from_value(value: &'a Value<'a>) -> Option<Self> {
+                Self::from_name(Field::from_value(value)?)
+            }
+        }
+    };
+}
+
+pub(crate) use {choice, record, table};

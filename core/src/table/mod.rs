@@ -10,7 +10,7 @@
 mod macros;
 mod value;
 
-pub(crate) use self::macros::{record, table};
+pub(crate) use self::macros::{choice, record, table};
 pub(crate) use self::value::Field;
 pub use self::value::{Kind, Value};
 use crate::{Error, Result};

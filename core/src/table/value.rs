@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use super::choice;
 use crate::VerdictKind;
 
 /// The values that a field takes.
@@ -110,18 +111,7 @@ field!(&'a str, Kind::Text, Text(text) => Some(text));
 field!(&'a [f64], Kind::Scores, Scores(scores) => Some(scores));
 field!(&'a [i16], Kind::Audio, Audio(audio) => Some(audio));
 field!(&'a [u8], Kind::Bytes, Bytes(bytes) => Some(bytes));
-
-impl<'a> Field<'a> for VerdictKind {
-    const KIND: Kind = Kind::Choice(Self::NAMES);
-
-    fn to_value(self) -> Value<'a> {
-        self.name().to_value()
-    }
-
-    fn from_value(value: &'a Value<'a>) -> Option<Self> {
-        Self::from_name(Field::from_value(value)?)
-    }
-}
+choice!(VerdictKind);
 
 impl<'a, T: Field<'a>> Field<'a> for Option<T> {
     const KIND: Kind = T::KIND;

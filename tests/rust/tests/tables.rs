@@ -34,7 +34,12 @@ fn without(mut source: &str, open: &str, close: &str) -> String {
 }
 
 fn squeeze(code: &str) -> String {
-    code.split_whitespace().collect::<String>().replace(",)", ")").replace(";}", "}")
+    code.split_whitespace()
+        .collect::<String>()
+        .replace(",)", ")")
+        .replace(",]", "]")
+        .replace(";}", "}")
+        .replace(":|", ":")
 }
 
 fn camel_case(name: &str) -> String {
@@ -92,6 +97,7 @@ fn python_events() {
         match field.default {
             _ if field.kind == Kind::Scores => format!(", {name}: Sequence[float] | None = None"),
             _ if field.required => format!(", {name}: {kind}"),
+            Some("false") => format!(", {name}: {kind} = False"),
             Some(default) => format!(", {name}: {kind} = {}", default.trim_end_matches(".0")),
             None => format!(", {name}: {kind} | None = None"),
         }

@@ -20,15 +20,21 @@ class Driver:
         self, core: Session, carry_out: Callable[[Reply], None], fail: Callable[[], None]
     ) -> None:
         self._core, self._carry_out, self._fail = core, carry_out, fail
-        self._loop = asyncio.get_running_loop()
-        self._zero = self._loop.time()
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._zero = 0.0
         self._queue: deque[Reply] = deque()
         self._busy = False
-        self._due = math.inf
+        self._due = -math.inf  # no timer is set before the start
         self._timer: asyncio.TimerHandle | None = None
 
+    def start(self) -> None:
+        """Starts the clock, on the running loop. Until then the time is 0."""
+        if self._loop is None:
+            self._loop = asyncio.get_running_loop()
+            self._zero, self._due = self._loop.time(), math.inf
+
     def now(self) -> float:
-        return (self._loop.time() - self._zero) * 1000
+        return (self._loop.time() - self._zero) * 1000 if self._loop else 0.0
 
     def to_wall_clock(self, t_ms: float) -> float:
         return time.time() + (t_ms - self.now()) / 1000
@@ -37,7 +43,8 @@ class Driver:
         return max(0, (seconds - self.to_wall_clock(0)) * 1000)
 
     def call_at(self, t_ms: float, callback: Callable[[], None]) -> asyncio.TimerHandle:
-        return self._loop.call_at(self._zero + t_ms / 1000 + _ROUNDING_SECONDS, callback)
+        loop = self._loop or asyncio.get_running_loop()
+        return loop.call_at(self._zero + t_ms / 1000 + _ROUNDING_SECONDS, callback)
 
     def send(
         self,

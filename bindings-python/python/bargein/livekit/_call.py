@@ -17,7 +17,7 @@ from bargein._aio.socket import Socket
 from bargein.commands import Command, Reply
 
 from ._gateway import connect
-from ._options import advice_for, settings_for, take_detector, takes_turns
+from ._options import ADVICE, settings_for, setup_of, take_detector
 from ._output import PacedOutput, chain
 from ._reports import Reports
 
@@ -38,11 +38,10 @@ class Call:
         self.paused_output: Any = None
         self.paced: PacedOutput | None = None
         self.deaf_model: Any = None  # a realtime session, while its audio is kept from it
-        self.kept = KeptAudio[Any]()
+        self._kept = KeptAudio[Any]()
         self._detector: Any = None
         self._link: Literal["model", "gateway"] | None = None
         self._socket: Socket | None = None
-        self._advised: set[str] = set()
 
     def guard(self, work: Callable[..., object]) -> Callable[..., None]:
         def guarded(*args: Any, **kwargs: Any) -> None:
@@ -62,7 +61,9 @@ class Call:
             if not activity:
                 self._close()
         elif activity:
-            self.driver = Driver(self._new_core(), self._carry_out, self.fail)
+            self._core = self._new_core()
+            self.driver = Driver(self._core, self._carry_out, self.fail)
+            self.driver.start()
         self.activity, self._detector = activity, activity and take_detector(activity)
         self.refresh()
 
@@ -89,20 +90,11 @@ class Call:
                 repair()
 
     def _follow_options(self) -> None:
-        settings = settings_for(self.activity, self._detector is not None) | self.chosen
-        advice = advice_for(self.activity, settings, self.chosen)
-        if advice and advice not in self._advised:
-            self._advised.add(advice)
-            logger.warning("bargein has %s", advice)
-        has_gateway = self._detector and settings["classifier"] == "external"
-        self._link = "model" if self._model else "gateway" if has_gateway else None
-        self.driver.send(Session.configure, **settings)
-        self.driver.send(Session.model_listens, self.activity.realtime_llm_session is not None)
-        self.steering = takes_turns(self.activity) and not self._failed
-        if self.steering:
-            self.driver.send(Session.take_over, self._link)
-        else:
-            self.driver.send(Session.stand_aside)
+        setup = setup_of(self.activity)
+        self._link = "model" if self._model else "gateway" if self._detector else None
+        self.driver.send(Session.configure, **settings_for(self.activity) | self.chosen)
+        self.steering = not setup["turn_taker"] and not self._failed
+        self.driver.send(Session.describe, link=self._link, **setup)
 
     def _carry_out(self, reply: Reply) -> None:
         if isinstance(reply, Action):
@@ -143,20 +135,24 @@ class Call:
         elif command.type == "forget":
             self.transcripts.pop(command.transcript, None)
         elif command.type == "hold_audio" and (model := self.activity.realtime_llm_session):
-            self.deaf_model, model.push_audio = model, lambda _: None
+            self.deaf_model = model
+            model.push_audio = lambda frame: self._kept.add(self.driver.now(), frame)
         elif command.type == "hand_over":
             self._hand_over(command.since_ms, command.is_turn)
         elif command.type == "start_turn" and (recognition := self.activity._audio_recognition):
             recognition._user_turn_start = self.driver.to_wall_clock(command.start_ms)
         elif command.type == "end_overlap":
             self.reports.mark_span({"lk.is_interruption": "false"})
+        elif command.type == "advise":
+            logger.warning("bargein has %s", ADVICE[command.problem])
 
     def _note(self, action: Action) -> None:
         """Tells the framework what its own handling would have told it."""
         if action.type == "classify":
             self.reports.windows.append(action)
         elif action.type == "verdict":
-            self.reports.verdict(action, self.activity, self.driver, self._link)
+            link = self._link if self._core.settings["classifier"] == "external" else None
+            self.reports.verdict(action, self.activity, self.driver, link)
         elif action.type == "interrupt" and self.activity.realtime_llm_session:
             self.activity.realtime_llm_session.interrupt()
         elif action.type == "resume" and action.reason in ("caller_stopped", "false_interruption"):
@@ -188,7 +184,7 @@ class Call:
             del model.push_audio
             if is_turn:
                 model.start_user_activity()
-            for frame in self.kept.take(since_ms):
+            for frame in self._kept.take(since_ms):
                 model.push_audio(frame)
 
     def _deliver_all(self) -> None:

@@ -63,6 +63,7 @@ class _Follower:
         watch(activity, "_current_speech", call.guard(self._on_step))
         watch(activity, "_audio_recognition", call.guard(self._follow_recognition))
         after(activity, "on_start_of_speech", call.guard(self._on_start_of_speech))
+        wrap(activity, "push_audio", self._on_audio)
         wrap(activity, "on_vad_inference_done", self._on_vad_tick)
         wrap(activity, "on_end_of_speech", self._on_end_of_speech)
         wrap(activity, "on_end_of_turn", self._on_end_of_turn)
@@ -123,8 +124,8 @@ class _Follower:
             self._call.driver.send(Session.keypad, dtmf.digit)
 
     def _on_model_text(self, ev: Any) -> None:
-        if self._call.steering and self._activity.stt is None and ev.is_final:
-            self._call.driver.send(Session.transcript, next(_numbers), ev.transcript, True)
+        if ev.is_final:
+            self._call.driver.send(Session.model_text, next(_numbers), ev.transcript)
 
     def _on_start_of_speech(self, ev: Any, *_: object, **__: object) -> None:
         # An STT announces an onset late, often after the VAD has seen the end.
@@ -167,25 +168,18 @@ class _Follower:
 
         watch(recognition, "_end_of_turn_task", on_decision)
         after(recognition, "_on_start_of_agent_speech", self._on_sound)
-        wrap(recognition, "_push_audio", self._on_audio)
         wrap(recognition, "_process_stt_event", self._on_stt_event)
 
-    def _on_audio(self, push: Callable[..., None], frame: Any, **kwargs: Any) -> None:
-        if kwargs.get("stt_frame") is not None and self._is_only_warming_up():
-            del kwargs["stt_frame"]  # this silence would cost the caller's words
-        push(frame, **kwargs)
-        call = self._call
-        if call.deaf_model:
-            call.kept.add(call.driver.now(), kwargs.get("stt_frame") or frame)
+    def _on_audio(self, push: Callable[[Any], None], frame: Any) -> None:
+        call, session = self._call, self._call.session
+        if (warm_up := session._aec_warmup_remaining) and call.steering:
+            session._aec_warmup_remaining = 0  # the engine keeps the warm-up, and discards no audio
+        try:
+            push(frame)
+        finally:
+            session._aec_warmup_remaining = warm_up
         # The public `data` would cost more than all of the engine's work.
         call.driver.push_audio(frame._data, frame.sample_rate, frame.num_channels)
-
-    def _is_only_warming_up(self) -> bool:
-        """Whether the framework has no other reason to keep audio from the STT."""
-        call, speech = self._call, self._step
-        is_protected = speech and not (speech.allow_interruptions or speech.interrupted)
-        discards = is_protected and call.session.options.interruption[_DISCARD]
-        return call.steering and not discards
 
     def _on_stt_event(self, process: Callable[[Any], None], ev: Any) -> None:
         activity, call = self._activity, self._call

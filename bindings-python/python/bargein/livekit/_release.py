@@ -11,7 +11,7 @@ _TESTED = ("1.8.", "1.9.")
 _NEEDED = {
     "rtc.AudioFrame": "_data",
     "agents.Agent": "_turn_handling",
-    "agents.AgentSession": "_activity _update_agent_state",
+    "agents.AgentSession": "_activity _aec_warmup_remaining _update_agent_state",
     "agents.voice.SpeechHandle": "_allow_interruptions _cancel",
     "agents.voice.agent_activity.AgentActivity": """
         _audio_recognition _current_speech _interrupt_by_audio_activity
@@ -20,10 +20,11 @@ _NEEDED = {
         _reconcile_playout_pause _resolve_interruption_detection _rt_turn_detection_enabled
         _turn_detection _user_silence_event _user_turn_completed_atask
         interruption_by_audio_activity_enabled on_end_of_speech on_end_of_turn on_final_transcript
-        on_interim_transcript on_start_of_speech on_vad_inference_done realtime_llm_session""",
+        on_interim_transcript on_start_of_speech on_vad_inference_done push_audio
+        realtime_llm_session""",
     "agents.voice.audio_recognition.AudioRecognition": """
         _end_of_turn_task _on_end_of_agent_speech _on_start_of_agent_speech _process_stt_event
-        _push_audio _user_turn_committed""",
+        _user_turn_committed""",
 }
 # Without one of these, only a metric, a trace or a timestamp is lost.
 _OPTIONAL = {

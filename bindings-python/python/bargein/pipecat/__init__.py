@@ -11,7 +11,7 @@ from pipecat.audio.vad.vad_analyzer import VADAnalyzer
 from pipecat.processors.frame_processor import FrameProcessor
 from pipecat.turns.user_start import BaseUserTurnStartStrategy
 
-from bargein import Action, Settings
+from bargein import Action, Session, Settings
 from bargein.pipecat._advice import Advice
 from bargein.pipecat._call import Call
 from bargein.pipecat._gate import BargeInGate
@@ -36,7 +36,7 @@ class BargeIn:
         on_action: A function, sync or async, that is shown each of the engine's actions.
         lead_ms: How much audio the transport gets in advance. A pause is heard that much later.
         settings: The engine's settings. Left out, `has_stt`, `has_interims` and `min_duration_ms`
-            follow the pipeline, and `ears` is on if there is a `gate`.
+            follow the pipeline, and `ears` is on if there is a `gate` and no STT.
     """
 
     def __init__(
@@ -79,7 +79,7 @@ class BargeIn:
 
     def expect_answer(self) -> None:
         """Until the bot's speech ends, or its next if it is silent, "yes" is an answer."""
-        self._call.send(self._call.session.expect_answer, BOT)
+        self._call.send(Session.expect_answer, BOT)
 
     def configure(self, **settings: Unpack[Settings]) -> None:
         """Changes any settings but `classifier` and `vad`. Call it on the pipeline's event loop."""

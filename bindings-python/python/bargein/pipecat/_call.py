@@ -1,4 +1,4 @@
-"""The session, its one timer, and what its commands ask of the three parts."""
+"""The session, and what its commands ask of the three parts."""
 
 from __future__ import annotations
 
@@ -7,11 +7,12 @@ import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from os import PathLike
-from typing import TYPE_CHECKING, Concatenate, NamedTuple, ParamSpec
+from typing import TYPE_CHECKING, Any
 
 from pipecat.frames.frames import Frame, TranscriptionFrame
 
-from bargein import Action, InputError, Session, Settings, commands
+from bargein import Action, Engine, Session, Settings, commands
+from bargein._aio.driver import Driver
 from bargein._aio.listeners import Listeners, logger
 from bargein.commands import Reply
 from bargein.pipecat._evidence import confidence_of, speaker_of
@@ -22,13 +23,6 @@ if TYPE_CHECKING:
 
 # How long the end of the call waits for `on_action` before cancelling it.
 LISTENER_WAIT_SECS = 2
-
-Fields = ParamSpec("Fields")
-
-
-class Interruption(NamedTuple):
-    starts_turn: bool
-    """A key press starts none."""
 
 
 class Call:
@@ -42,6 +36,8 @@ class Call:
         on_action: Callable[[Action], object] | None,
     ) -> None:
         self.session = Session(record=record, record_audio=record_audio, **settings)
+        self.driver = Driver(self.session, self._carry_out, self.fail)
+        self.send, self.now = self.driver.send, self.driver.now
         self.failed = False
         self.chosen = settings.copy()
         """The settings that the user gave, which win over what the pipeline shows."""
@@ -49,7 +45,7 @@ class Call:
         self.vad_is_watched = False
         self.audio_was_no_turn = False
         """What the stop strategies have heard so far must not count towards the next turn."""
-        self.bot_has_floor = False
+        self.must_open_turn = False
         self.bot_words_in_flight = False
         """A speech has ended, and what was heard of it may not have reached the context yet."""
         self.paused = self.ducked = False
@@ -60,7 +56,7 @@ class Call:
         """Set until the gate has carried it out."""
         self.interrupted_at: float | None = None
         """Set from a `Cut` until Pipecat's interruption reaches the output."""
-        self.to_aggregator: asyncio.Queue[Frame | Interruption | commands.EndTurn] = asyncio.Queue()
+        self.to_aggregator = asyncio.Queue[Frame | commands.Cut | commands.EndTurn]()
         self.wake_output = asyncio.Event()
 
         self._stt_is_segmented = False
@@ -68,85 +64,50 @@ class Call:
         self._last_end_ms: float | None = None
         self._earlier_end_ms: float | None = None
         self._shown: Settings = {}
+        self._setup: dict[str, Any] = {}
         self._transcripts = Transcripts()
         self._listeners = Listeners()
         if on_action:
             self._listeners.add(lambda action: _in_own_task(on_action, action))
-        self._loop: asyncio.AbstractEventLoop | None = None
-        self._origin = 0.0
-        self._timer: asyncio.TimerHandle | None = None
-        self._timer_due = 0.0
 
     def start(self) -> None:
-        if self._loop is None:
-            self._loop = asyncio.get_running_loop()
-            self._origin = self._loop.time()
-            self.send(self.session.turns_need_voice)
-            # An STT announces itself once the pipeline has started.
-            self._show(has_stt=False)
-
-    def now(self) -> float:
-        return (self._loop.time() - self._origin) * 1000 if self._loop else 0.0
-
-    def call_at(self, t_ms: float, callback: Callable[[], None]) -> asyncio.TimerHandle:
-        # Timers can fire a little early, and the retry must not spin.
-        return asyncio.get_running_loop().call_later(max(t_ms - self.now(), 1) / 1000, callback)
-
-    def send(
-        self,
-        event: Callable[Concatenate[float, Fields], list[Reply]],
-        *args: Fields.args,
-        **kwargs: Fields.kwargs,
-    ) -> list[Reply]:
-        """Calls one of the session's methods with the time, and carries out its commands."""
-        try:
-            replies = [] if self.failed else event(self.now(), *args, **kwargs)
-            self._carry_out(replies)
-        except Exception:
-            self.fail()
-            return []
-        return replies
+        self.driver.start()
+        self._describe(turns_need_voice=True, commits_late=True)
+        if "has_stt" not in self._shown:
+            self._show(has_stt=False)  # an STT announces itself once the pipeline has started
 
     def configure(self, settings: Settings) -> None:
         """Unlike an event, a bad setting is the caller's to hear about."""
-        # A session would keep these for a handoff, and a pipeline has none.
-        for name in settings.keys() & {"classifier", "vad"}:
-            if settings.get(name) != self.session.settings.get(name):
-                raise InputError("fixed_setting", f"setting {name} cannot change in mid-call")
-        replies = self.session.configure(self.now(), **settings)
+        Engine(**self.session.settings).configure(0, **settings)
         self.chosen.update(settings)
-        with self.guarded():
-            self._carry_out(replies)
+        self.send(Session.configure, **settings)
 
     def meet_stt(self, *, is_segmented: bool) -> None:
         self._stt_is_segmented = is_segmented
         self._show(has_stt=True, has_interims=False if is_segmented else None)
 
     def meet_model(self) -> None:
-        """A speech-to-speech model gives no words in time, and length would lose a short "no"."""
         self.model_listens = True
-        self._show(ears=True)
-        self.send(self.session.model_listens, True)
+        self._describe(model_listens=True)
 
     def user_start(self, start_ms: float) -> None:
         """The VAD has heard `start_ms` of voice, which is when plain Pipecat interrupts."""
         self.caller_is_talking = self._is_voiced = True
         self._earlier_end_ms = self._last_end_ms
         self._transcripts.expect_more()
-        if self.chosen.get("classifier") != "duration":
-            self._show(min_duration_ms=start_ms)
-        replies = self.send(self.session.user_start, start_ms)
+        self._describe(vad_start_ms=start_ms)
+        replies = self.send(Session.user_start, start_ms)
         self.audio_was_no_turn |= any(isinstance(each, commands.StartTurn) for each in replies)
 
     def voice(self, is_voiced: bool) -> None:
         if self.caller_is_talking and is_voiced != self._is_voiced:
             self._is_voiced = is_voiced
-            self.send(self.session.voice, is_voiced)
+            self.send(Session.voice, is_voiced)
 
     def user_end(self, ago_ms: float) -> None:
         if self.caller_is_talking:
             self.caller_is_talking, self._last_end_ms = False, max(self.now() - ago_ms, 0)
-            self.send(self.session.user_end, ago_ms)
+            self.send(Session.user_end, ago_ms)
 
     def transcript(self, frame: Transcript) -> None:
         number = self._transcripts.hold(frame)
@@ -154,7 +115,7 @@ class Call:
         end_ms = self._last_end_ms if getattr(frame, "finalized", False) else self._earlier_end_ms
         self._show(has_stt=True)
         self.send(
-            self.session.transcript,
+            Session.transcript,
             number,
             frame.text,
             isinstance(frame, TranscriptionFrame),
@@ -166,10 +127,9 @@ class Call:
         if self.failed:
             self._release_all()
 
-    def model_transcript(self, text: str) -> None:
+    def model_transcript(self, frame: TranscriptionFrame) -> None:
         """A speech-to-speech model's own text, which Pipecat delivers by itself."""
-        if not self.session.settings["has_stt"]:
-            self.send(self.session.transcript, self._transcripts.number(), text, True)
+        self.send(Session.model_text, self._transcripts.pass_by(frame), frame.text)
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
@@ -188,10 +148,7 @@ class Call:
 
     def close(self) -> None:
         """Lifts any pause, releases what is held, and finishes the call log."""
-        with self.guarded():
-            self._carry_out(self.session.close(self.now()))
-        if self._timer:
-            self._timer.cancel()
+        self.driver.close()
 
     async def cleanup(self) -> None:
         self.close()
@@ -201,41 +158,43 @@ class Call:
         """Applies what the pipeline shows, unless the user has a say in it."""
         if self._shown | shown != self._shown:
             self._shown |= shown
-            self.send(self.session.configure, **(shown | self.chosen))
+            self.send(Session.configure, **(shown | self.chosen))
 
-    def _carry_out(self, replies: list[Reply]) -> None:
+    def _describe(self, **found: Any) -> None:
+        if self._setup | found != self._setup:
+            self._setup |= found
+            self.send(Session.describe, **self._setup)
+
+    def _carry_out(self, reply: Reply) -> None:
         if self.failed:
             return
-        ends_turn = self.holds_audio and any(isinstance(each, commands.EndTurn) for each in replies)
-        for reply in replies:
-            match reply:
-                case commands.PauseOutput() | commands.ResumeOutput():
-                    self.paused = isinstance(reply, commands.PauseOutput)
-                    self.wake_output.set()
-                case commands.Cut():
-                    self.interrupted_at, self.bot_words_in_flight = self.now(), True
-                    self.model_awaits_interruption = True
-                    # An interruption that starts no turn would be overtaken by one that follows it.
-                    is_spoken = self.caller_is_talking or bool(self._transcripts.held) or ends_turn
-                    self.to_aggregator.put_nowait(Interruption(starts_turn=is_spoken))
-                    self.wake_output.set()
-                case commands.Deliver() if reply.transcript in self._transcripts.held:
-                    self._release(reply.transcript)
-                case commands.Forget():
-                    self._transcripts.held.pop(reply.transcript, None)
-                case commands.ForgetAudio():
-                    self.audio_was_no_turn = True
-                case commands.DuckOutput():
-                    self.ducked = reply.ducked
-                case commands.HoldAudio():
-                    self.holds_audio = True
-                case commands.HandOver():
-                    self.holds_audio, self.hand_over = False, reply
-                case commands.EndTurn() if self.hand_over and self.hand_over.is_turn:
-                    self.to_aggregator.put_nowait(reply)
-            if isinstance(reply, Action):
-                self._listeners.show(reply)
-        self._set_timer()
+        match reply:
+            case commands.PauseOutput() | commands.ResumeOutput():
+                self.paused = isinstance(reply, commands.PauseOutput)
+                self.wake_output.set()
+            case commands.Cut():
+                self.interrupted_at, self.bot_words_in_flight = self.now(), True
+                self.model_awaits_interruption = True
+                self.to_aggregator.put_nowait(reply)
+                self.wake_output.set()
+            case commands.OpenTurn():
+                self.must_open_turn = True
+            case commands.Deliver() if reply.transcript in self._transcripts.held:
+                self._release(reply.transcript)
+            case commands.Forget():
+                self._transcripts.held.pop(reply.transcript, None)
+            case commands.ForgetAudio():
+                self.audio_was_no_turn = True
+            case commands.DuckOutput():
+                self.ducked = reply.ducked
+            case commands.HoldAudio():
+                self.holds_audio = True
+            case commands.HandOver():
+                self.holds_audio, self.hand_over = False, reply
+            case commands.EndTurn() if self.hand_over and self.hand_over.is_turn:
+                self.to_aggregator.put_nowait(reply)
+        if isinstance(reply, Action):
+            self._listeners.show(reply)
 
     def _release(self, number: int) -> None:
         self.to_aggregator.put_nowait(self._transcripts.release(number))
@@ -243,19 +202,6 @@ class Call:
     def _release_all(self) -> None:
         for number in list(self._transcripts.held):
             self._release(number)
-
-    def _set_timer(self) -> None:
-        """A deadline that moves later, as one does with every frame, costs a spare tick."""
-        deadline = self.session.next_deadline()
-        if deadline is None or (self._timer and self._timer_due <= deadline):
-            return
-        if self._timer:
-            self._timer.cancel()
-        self._timer, self._timer_due = self.call_at(deadline, self._tick), deadline
-
-    def _tick(self) -> None:
-        self._timer = None
-        self.send(self.session.tick)
 
 
 async def _in_own_task(on_action: Callable[[Action], object], action: Action) -> None:

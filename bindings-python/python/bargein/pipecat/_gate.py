@@ -44,7 +44,7 @@ class BargeInGate(FrameProcessor):
                 call.model_awaits_interruption = False
                 self._truncate_where_heard()
             case TranscriptionFrame() if direction is FrameDirection.UPSTREAM:
-                call.model_transcript(frame.text)
+                call.model_transcript(frame)
         await self.push_frame(frame, direction)
 
     async def _pass_audio(self) -> None:

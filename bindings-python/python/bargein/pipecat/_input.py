@@ -18,9 +18,10 @@ from pipecat.frames.frames import (
 )
 from pipecat.processors.frame_processor import FrameDirection, FrameProcessor
 
-from bargein.commands import EndTurn
+from bargein import Session
+from bargein.commands import Cut, EndTurn
 from bargein.pipecat._advice import Advice
-from bargein.pipecat._call import Call, Interruption
+from bargein.pipecat._call import Call
 from bargein.pipecat._strategy import BargeInStrategy
 from bargein.pipecat._stt import is_segmented
 from bargein.pipecat._transcripts import Transcript
@@ -66,7 +67,7 @@ class BargeInInput(FrameProcessor):
                 self._advice.stt_is_downstream = direction is FrameDirection.UPSTREAM
                 self._call.meet_stt(is_segmented=is_segmented(frame.service_name, before=self))
             case InputDTMFFrame() if not self._muted:
-                self._call.send(self._call.session.keypad, frame.button.value)
+                self._call.send(Session.keypad, frame.button.value)
             case PipelineFlushFrame() if frame.event is self._flushed:
                 # It is back from the pipeline's end, which is as far as it had to go.
                 self._flushed.set()
@@ -85,9 +86,9 @@ class BargeInInput(FrameProcessor):
     async def _deliver(self) -> None:
         while True:
             item = await self._call.to_aggregator.get()
-            if isinstance(item, Interruption):
+            if isinstance(item, Cut):
                 with self._call.guarded():
-                    await self._strategy.interrupt(starts_turn=item.starts_turn)
+                    await self._strategy.interrupt(starts_turn=item.opens_turn)
                 continue
             if isinstance(item, EndTurn):
                 with self._call.guarded():

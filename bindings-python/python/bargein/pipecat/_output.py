@@ -170,7 +170,7 @@ class BargeInOutput(FrameProcessor):
 
     async def _sleep(self, until: float | None) -> None:
         wake = self._call.wake_output
-        timer = None if until is None else self._call.call_at(until, wake.set)
+        timer = None if until is None else self._call.driver.call_at(until, wake.set)
         try:
             await wake.wait()
         finally:

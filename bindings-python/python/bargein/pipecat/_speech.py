@@ -17,6 +17,7 @@ from pipecat.frames.frames import (
     TTSTextFrame,
 )
 
+from bargein import Session
 from bargein.pipecat._call import Call
 
 # A pipeline has one speech at a time, so they all go by one handle.
@@ -33,7 +34,7 @@ class Speech:
         """The step's last frame has gone, and its sound is playing out."""
         self._call = call
         self._step: Literal["response", "sound"] | None = None
-        self._sounding = False
+        self._is_under_way = self._sounding = False
         self._interruptible = True
         self._tools: set[str] = set()
         self._lingers_until = 0.0
@@ -45,12 +46,12 @@ class Speech:
             self._start_step("sound", audio.interruptible)
         if audio.interruptible != self._interruptible:
             self._interruptible = audio.interruptible
-            self._call.send(self._call.session.set_interruptible, BOT, audio.interruptible)
+            self._call.send(Session.set_interruptible, BOT, audio.interruptible)
 
     def sound(self) -> None:
         if not self._sounding:
             self._sounding = True
-            self._call.send(self._call.session.playout_start, BOT)
+            self._call.send(Session.playout_start, BOT)
 
     def follow(self, frame: Frame) -> None:
         """Takes note of a frame on its way to the transport."""
@@ -77,18 +78,18 @@ class Speech:
 
     def end_step(self) -> None:
         self._step, self._sounding, self.step_is_ending = None, False, False
-        self._call.send(self._call.session.step_end, BOT)
+        self._call.send(Session.step_end, BOT)
 
     def run_dry(self, now: float, quiet_since: float) -> float | None:
         """Nothing is left to play. Returns when to say so again, if that would change anything."""
         if self._sounding:
             self._sounding = False
-            self._call.send(self._call.session.playout_end, BOT)
+            self._call.send(Session.playout_end, BOT)
         if self._step == "sound":
             if now < quiet_since + LINGER_MS:
                 return quiet_since + LINGER_MS
             self.end_step()
-        if self._call.bot_has_floor and self._step is None and not self._tools:
+        if self._is_under_way and self._step is None and not self._tools:
             if now < self._lingers_until:
                 return self._lingers_until
             self.end()
@@ -99,17 +100,17 @@ class Speech:
         self._tools.clear()
         self._announced.clear()
         self._lingers_until = 0.0
-        if self._call.bot_has_floor:
-            self._call.bot_has_floor, self._call.bot_words_in_flight = False, True
-            self._call.send(self._call.session.speech_end, BOT)
+        if self._is_under_way:
+            self._is_under_way, self._call.bot_words_in_flight = False, True
+            self._call.send(Session.speech_end, BOT)
 
     def _start_step(self, kind: Literal["response", "sound"], interruptible: bool) -> None:
         call = self._call
-        call.bot_has_floor = True
+        self._is_under_way = True
         if kind == "response":
             self._lingers_until = 0.0
         self._step, self._sounding, self._interruptible = kind, False, interruptible
-        call.send(call.session.step_start, BOT, interruptible)
+        call.send(Session.step_start, BOT, interruptible)
 
     def _say(self, frame: AggregatedTextFrame) -> None:
         """A sentence is announced beforehand, so a question is known while it is being asked."""
@@ -123,4 +124,4 @@ class Speech:
         else:
             return
         text = frame.text if frame.includes_inter_frame_spaces else f"{frame.text} "
-        self._call.send(self._call.session.agent_text, BOT, text)
+        self._call.send(Session.agent_text, BOT, text)

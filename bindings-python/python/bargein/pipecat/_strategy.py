@@ -17,14 +17,15 @@ from pipecat.processors.frame_processor import FrameProcessorSetup
 from pipecat.turns.user_start import BaseUserTurnStartStrategy
 from pipecat.turns.user_turn_controller import UserTurnController
 
+from bargein import Session
 from bargein.pipecat._advice import Advice
 from bargein.pipecat._call import Call
 from bargein.pipecat._end_of_turn import EndOfTurn
-from bargein.pipecat._transcripts import Transcript
+from bargein.pipecat._transcripts import Transcript, is_from_model
 
 
 class BargeInStrategy(BaseUserTurnStartStrategy):  # type: ignore[no-untyped-call]
-    """Starts a turn on the session's `Cut`, on released text, and on speech at a quiet bot.
+    """Starts a turn on the session's `cut` and `open_turn`, and on the text that it delivers.
 
     Only the first interrupts the bot, until the engine fails. Then they all do, as by default.
     """
@@ -54,12 +55,10 @@ class BargeInStrategy(BaseUserTurnStartStrategy):  # type: ignore[no-untyped-cal
         with call.guarded():
             self._advice.observe(frame)
             await self._listen(frame)
-        is_unopposed = call.caller_is_talking and (call.failed or not call.bot_has_floor)
-        # A speech-to-speech model writes down a turn that it has already had.
-        is_text = isinstance(frame, Transcript) and (
-            not call.model_listens or call.session.settings["has_stt"]
-        )
-        if not self._in_turn and (is_unopposed or is_text):
+        is_voice = call.caller_is_talking and (call.must_open_turn or call.failed)
+        call.must_open_turn = False
+        is_text = isinstance(frame, Transcript) and not is_from_model(frame)
+        if not self._in_turn and (is_voice or is_text):
             await self.report_user_turn_started(enable_interruptions=call.failed)
 
     async def interrupt(self, *, starts_turn: bool) -> None:
@@ -83,17 +82,13 @@ class BargeInStrategy(BaseUserTurnStartStrategy):  # type: ignore[no-untyped-cal
 
     async def handle_user_turn_stopped(self) -> None:
         self._in_turn = False
-        # Pipecat can end a turn after its reply has begun, and a commit would stop that reply.
-        if not self._call.bot_has_floor:
-            self._call.send(self._call.session.turn_commit)
+        self._call.send(Session.turn_commit)
 
     async def _listen(self, frame: Frame) -> None:
         call = self._call
         match frame:
             case InputAudioRawFrame():
-                call.send(
-                    call.session.push_audio, frame.audio, frame.sample_rate, frame.num_channels
-                )
+                call.driver.push_audio(frame.audio, frame.sample_rate, frame.num_channels)
                 if call.caller_is_talking and frame.audio and not call.vad_is_watched:
                     call.voice(not is_silence(frame.audio))
                 await self._forget_what_was_no_turn()

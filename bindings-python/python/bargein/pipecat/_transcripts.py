@@ -7,6 +7,7 @@ from pipecat.frames.frames import InterimTranscriptionFrame, TranscriptionFrame
 Transcript = TranscriptionFrame | InterimTranscriptionFrame
 
 _FOLLOWED = "bargein.followed"
+_FROM_MODEL = "bargein.from_model"
 
 
 class Transcripts:
@@ -15,11 +16,13 @@ class Transcripts:
         self._ids = itertools.count(1)
         self._last_released: Transcript | None = None
 
-    def number(self) -> int:
+    def pass_by(self, frame: Transcript) -> int:
+        """Numbers a speech-to-speech model's own text, which is never held."""
+        frame.metadata[_FROM_MODEL] = True
         return next(self._ids)
 
     def hold(self, frame: Transcript) -> int:
-        number = self.number()
+        number = next(self._ids)
         self.held[number] = frame
         return number
 
@@ -42,3 +45,7 @@ class Transcripts:
 def is_followed(frame: Transcript) -> bool:
     """Whether more released text is already on its way behind this."""
     return _FOLLOWED in frame.metadata
+
+
+def is_from_model(frame: Transcript) -> bool:
+    return _FROM_MODEL in frame.metadata

@@ -2,7 +2,7 @@
 
 from pipecat.frames.frames import OutputAudioRawFrame
 
-from bargein import Playout
+from bargein import Playout, Session
 from bargein.pipecat._call import Call
 from bargein.pipecat._playlist import with_audio
 from bargein.pipecat._speech import BOT
@@ -47,12 +47,12 @@ class Voice:
         if call.paused:
             playout.pause()
         elif playout.is_paused and (back_ms := playout.resume()):
-            call.send(call.session.rewind, BOT, back_ms)
+            call.send(Session.rewind, BOT, back_ms)
         cue, ms, audio = playout.pace(now, self.is_sounding)
         if cue != "play":
             return ms if cue == "wait" else None if cue == "idle" else self.next(now)
         audio = audio[: len(audio) - len(audio) % (2 * like.num_channels)]
-        call.send(call.session.agent_audio, audio, like.sample_rate, like.num_channels)
+        call.send(Session.agent_audio, audio, like.sample_rate, like.num_channels)
         frame = with_audio(like, audio)
         frame.interruptible |= playout.is_paused
         return frame

@@ -9,7 +9,7 @@ fn speaking_to_model(change: impl FnOnce(&mut Settings)) -> Host {
         settings.has_stt = false;
         change(settings);
     });
-    assert_eq!(host.send(0.0, SessionEvent::ModelListens { listens: true }), [HoldAudio]);
+    assert_eq!(host.describe(0.0, |setup| setup.model_listens = true), [HoldAudio]);
     host
 }
 
@@ -47,13 +47,16 @@ fn an_answer_over_the_last_words_is_handed_over_when_the_speech_ends() {
 #[test]
 fn a_host_that_needs_voice_for_a_turn_still_pauses_first() {
     let mut host = speaking_to_model(|_| {});
-    host.send(0.0, SessionEvent::TurnsNeedVoice);
+    host.describe(0.0, |setup| setup.turns_need_voice = true);
     host.send(2000.0, START);
     assert_eq!(host.send(2500.0, Event::Tick)[..1], [PauseOutput]);
     let commands = host.send(3500.0, Event::Tick);
     assert_eq!(
         commands[..2],
-        [Cut { speech: REPLY, by_turn: true }, HandOver { since_ms: 1700.0, is_turn: true }]
+        [
+            Cut { speech: REPLY, by_turn: true, opens_turn: true },
+            HandOver { since_ms: 1700.0, is_turn: true }
+        ]
     );
 }
 

@@ -1,0 +1,141 @@
+//! What a host knows about its agent, and the settings and advice that follow from it.
+
+use super::{Command, Io, Link, Session};
+use crate::named::named_enum;
+use crate::table::{Field, FieldInfo, Record, Value, Values, choice, record};
+use crate::{Classifier, Result, Settings};
+
+record! {
+    /// How the host's agent is put together.
+    #[derive(Debug, Clone, Copy, PartialEq, Default)]
+    #[non_exhaustive]
+    pub struct Setup {
+        /// Who takes the turns, if the host's own logic does not.
+        pub turn_taker: Option<TurnTaker>,
+        /// The external classifier that the host can reach.
+        pub link: Option<Link>,
+        /// The agent has no VAD.
+        pub lacks_vad: bool = false,
+        /// How much voice the VAD hears before it reports a sound, if the framework would stop then.
+        pub vad_start_ms: Option<f64>,
+        /// The agent's options ask that any sound interrupt it.
+        pub any_sound_interrupts: bool = false,
+        /// The agent's options ask that nothing interrupt it.
+        pub interruptions_off: bool = false,
+        /// A speech-to-speech model gets the caller's audio. The host must carry out `hold_audio` and
+        /// `hand_over`.
+        pub model_listens: bool = false,
+        /// The host can open a turn only on text, or while the caller is talking. It must carry out
+        /// `open_turn`.
+        pub turns_need_voice: bool = false,
+        /// The host may report a turn's end after the reply to it has begun.
+        pub commits_late: bool = false,
+    }
+}
+
+named_enum! {
+    /// Who takes the turns in place of a host's end-of-turn logic.
+    pub enum TurnTaker {
+        /// The application, as with push-to-talk.
+        Application = (1, "application"),
+        /// A speech-to-speech model with its own turn detection.
+        Model = (2, "model"),
+    }
+}
+
+named_enum! {
+    /// Why a [`Setup`] leaves the engine little or nothing to do.
+    pub enum Problem {
+        /// The application takes the turns.
+        ManualTurns = (1, "manual_turns"),
+        /// A speech-to-speech model takes the turns.
+        ModelTurns = (2, "model_turns"),
+        /// Nothing may interrupt.
+        InterruptionsOff = (3, "interruptions_off"),
+        /// Any sound interrupts, "mm-hm" included.
+        AnySound = (4, "any_sound"),
+        /// Only words can stop the agent.
+        NoVad = (5, "no_vad"),
+        /// There is only the length of a sound to go by.
+        NoWords = (6, "no_words"),
+    }
+}
+
+choice!(TurnTaker);
+choice!(Problem);
+
+/// Which of the settings that would follow from a setup the host has chosen itself.
+#[derive(Debug, Default)]
+pub(super) struct Chosen {
+    classifier: bool,
+    ears: bool,
+    min_duration_ms: bool,
+}
+
+impl Chosen {
+    /// A setting is chosen by setting it by name, or by giving it a new value other than its default.
+    pub fn note(&mut self, old: &Settings, new: &Settings) {
+        let default = Settings::default();
+        let is_chosen = |name| {
+            let value = |settings: &Settings| settings.get(name).ok();
+            new.was_set(name) || (value(new) != value(old) && value(new) != value(&default))
+        };
+        self.classifier |= is_chosen("classifier");
+        self.ears |= is_chosen("ears");
+        self.min_duration_ms |= is_chosen("min_duration_ms");
+    }
+}
+
+impl Setup {
+    pub(super) fn fill_in(&self, settings: &mut Settings, chosen: &Chosen) {
+        if !chosen.classifier {
+            settings.classifier = match self.link {
+                Some(_) => Classifier::External,
+                // With no VAD a framework goes by interim transcripts, which `duration` does not heed.
+                None if self.any_sound_interrupts && !self.lacks_vad => Classifier::Duration,
+                None => Classifier::Builtin,
+            };
+        }
+        if !chosen.ears {
+            // Such a model gives no words in time, and length alone would lose a short "no".
+            settings.ears = self.model_listens && !settings.has_stt;
+        }
+        // The `duration` classifier would otherwise stop for the shortest sound that the VAD finds.
+        let is_free = !chosen.min_duration_ms && settings.classifier != Classifier::Duration;
+        if let Some(vad_start_ms) = self.vad_start_ms.filter(|_| is_free) {
+            settings.min_duration_ms = vad_start_ms;
+        }
+    }
+
+    fn worst_problem(&self, settings: &Settings, chosen: &Chosen) -> Option<Problem> {
+        Some(match (self.turn_taker, settings.classifier) {
+            (Some(TurnTaker::Application), _) => Problem::ManualTurns,
+            (Some(TurnTaker::Model), _) => Problem::ModelTurns,
+            _ if self.interruptions_off => Problem::InterruptionsOff,
+            (_, Classifier::Duration) if !chosen.classifier => Problem::AnySound,
+            _ if self.lacks_vad => Problem::NoVad,
+            (_, Classifier::Builtin) if !settings.has_stt && !settings.ears => Problem::NoWords,
+            _ => return None,
+        })
+    }
+}
+
+impl Session {
+    pub(super) fn describe(&mut self, setup: Setup, io: &mut Io) -> Result<()> {
+        let steering = &mut self.steering;
+        steering.setup = setup;
+        setup.fill_in(&mut steering.settings, &steering.chosen);
+        let problem = setup.worst_problem(&steering.settings, &steering.chosen);
+        if let Some(problem) = problem.filter(|problem| !steering.advised.contains(problem)) {
+            steering.advised.push(problem);
+            io.out.commands.push(Command::Advise { problem });
+        }
+        if setup.turn_taker.is_some() {
+            return self.stand_aside(io);
+        }
+        if self.is_steering() {
+            self.apply_settings(io)?;
+        }
+        self.take_over(setup.link, io)
+    }
+}

@@ -17,6 +17,11 @@ impl Avx2 {
         is_x86_feature_detected!("avx2").then_some(Self(()))
     }
 
+    pub(super) fn sum(self, row: &[i16], input: &[i16]) -> i32 {
+        // SAFETY: `self` exists only where AVX2 does.
+        unsafe { sum(row, input) }
+    }
+
     pub(super) fn sums(self, rows: [&[i16]; 2], input: &[i16]) -> [i32; 2] {
         // SAFETY: `self` exists only where AVX2 does.
         unsafe { sums(rows, input) }
@@ -32,6 +37,15 @@ impl Avx2 {
         // SAFETY: `self` exists only where AVX2 does.
         unsafe { pairs(rows, input, stride, output) }
     }
+}
+
+#[target_feature(enable = "avx2")]
+fn sum(row: &[i16], input: &[i16]) -> i32 {
+    let mut lanes = _mm256_setzero_si256();
+    for (&taps, &samples) in row.as_chunks::<BLOCK>().0.iter().zip(input.as_chunks::<BLOCK>().0) {
+        lanes = _mm256_add_epi32(lanes, _mm256_madd_epi16(cast(taps), cast(samples)));
+    }
+    cast::<_, [i32; 8]>(lanes).into_iter().fold(0, i32::wrapping_add)
 }
 
 #[target_feature(enable = "avx2")]

@@ -1,13 +1,15 @@
 //! From the rate of a TTS to the rate of a wire, neither of which need be the engine's own.
 
+use std::collections::VecDeque;
+
 use super::filter::{BLOCK, SCALE_BITS, WindowedSinc};
-use super::kernel::to_sample;
+use super::kernel::{BATCH, Kernel, to_sample};
 use super::{Frame, decode};
 
 /// The filter's length, in samples at the lower of the two rates.
 const WIDTH: usize = 48;
 /// With more places between two input samples than this, the one just before stands in for each.
-const MAX_PHASES: u64 = 1024;
+const MAX_PHASES: u32 = 1024;
 /// A frame is worked through in pieces of this many samples.
 const PIECE: usize = 1024;
 
@@ -20,18 +22,22 @@ pub(crate) struct Converter {
     /// One row of `taps` for each phase.
     table: Vec<i16>,
     taps: usize,
+    /// If `from` is a multiple of `to`, the one row as it lies for two outputs in turn.
+    pair: Option<[Vec<i16>; 2]>,
     /// From the first sample that the next output needs.
     input: Vec<i16>,
-    /// Where in `input` the next output's window starts, in `to` parts of a sample.
-    position: u64,
+    /// How far past that sample the next output lies, in `to` parts of one.
+    part: u32,
+    kernel: Kernel,
 }
 
 impl Converter {
     pub fn new(to: u32) -> Self {
-        Self { from: to, to, table: Vec::new(), taps: 0, input: Vec::new(), position: 0 }
+        let (table, pair, input) = Default::default();
+        Self { from: to, to, table, taps: 0, pair, input, part: 0, kernel: Kernel::fastest() }
     }
 
-    pub fn push(&mut self, frame: &Frame, out: &mut impl Extend<i16>) {
+    pub fn push(&mut self, frame: &Frame, out: &mut VecDeque<i16>) {
         if frame.rate() != self.from {
             self.flush(out);
             self.design(frame.rate());
@@ -41,7 +47,7 @@ impl Converter {
             let piece = &mut piece[..PIECE.min(frame.len() - offset)];
             decode(frame, offset, piece);
             if self.from == self.to {
-                out.extend(piece.iter().copied());
+                out.extend(&*piece);
             } else {
                 self.input.extend_from_slice(piece);
                 self.filter(out);
@@ -50,7 +56,7 @@ impl Converter {
     }
 
     /// Ends the stream.
-    pub fn flush(&mut self, out: &mut impl Extend<i16>) {
+    pub fn flush(&mut self, out: &mut VecDeque<i16>) {
         if self.from != self.to {
             self.input.resize(self.input.len() + self.taps / 2, 0);
             self.filter(out);
@@ -62,7 +68,7 @@ impl Converter {
     pub fn restart(&mut self) {
         self.input.clear();
         self.input.resize((self.taps / 2).saturating_sub(1), 0);
-        self.position = 0;
+        self.part = 0;
     }
 
     fn design(&mut self, from: u32) {
@@ -73,30 +79,49 @@ impl Converter {
         }
         let lower = from.min(self.to);
         self.taps = (WIDTH * from as usize).div_ceil(lower as usize).next_multiple_of(BLOCK);
-        let phases = u64::from(self.to / gcd(from, self.to)).min(MAX_PHASES);
+        let phases = (self.to / gcd(from, self.to)).min(MAX_PHASES);
         let sinc = WindowedSinc::new(from, self.to, self.taps as f64);
         for phase in 0..phases {
-            let centre = (self.taps / 2 - 1) as f64 + phase as f64 / phases as f64;
+            let centre = (self.taps / 2 - 1) as f64 + f64::from(phase) / f64::from(phases);
             let tap = |index| (sinc.at(index as f64 - centre) * f64::from(1 << SCALE_BITS)).round();
             self.table.extend((0..self.taps).map(|index| tap(index) as i16));
         }
+        self.pair = (phases == 1).then(|| {
+            [0, (from / self.to) as usize].map(|shift| {
+                let mut row = vec![0; self.taps + BLOCK];
+                row[shift..][..self.taps].copy_from_slice(&self.table);
+                row
+            })
+        });
         self.restart();
     }
 
-    fn filter(&mut self, out: &mut impl Extend<i16>) {
-        let (from, to, taps) = (u64::from(self.from), u64::from(self.to), self.taps);
-        let phases = (self.table.len() / taps) as u64;
-        let end = (self.input.len() + 1).saturating_sub(taps) as u64 * to;
-        let count = end.saturating_sub(self.position).div_ceil(from);
-        out.extend((0..count).map(|index| {
-            let position = self.position + index * from;
-            let row = &self.table[(position % to * phases / to) as usize * taps..][..taps];
-            let window = &self.input[(position / to) as usize..][..taps];
-            to_sample(row.iter().zip(window).map(|(&tap, &x)| i32::from(tap) * i32::from(x)).sum())
-        }));
-        self.position += count * from;
-        self.input.drain(..(self.position / to) as usize);
-        self.position %= to;
+    fn filter(&mut self, out: &mut VecDeque<i16>) {
+        let Self { from, to, taps, kernel, .. } = *self;
+        let phases = (self.table.len() / taps) as u32;
+        let mut start = self.filter_batches(out);
+        while start + taps <= self.input.len() {
+            let row = &self.table[(self.part * phases / to) as usize * taps..][..taps];
+            out.push_back(to_sample(kernel.sum(row, &self.input[start..])));
+            start += ((self.part + from) / to) as usize;
+            self.part = (self.part + from) % to;
+        }
+        self.input.drain(..start);
+    }
+
+    /// The same for most of the input, and several times as fast. Returns how much it has used up.
+    fn filter_batches(&self, out: &mut VecDeque<i16>) -> usize {
+        let Some([first, second]) = &self.pair else { return 0 };
+        let stride = 2 * (self.from / self.to) as usize;
+        let mut left = (self.input.len() + stride).saturating_sub(first.len()) / (stride * BATCH);
+        let (mut start, mut batches) = (0, [[0; 2 * BATCH]; 32]);
+        while left > 0 {
+            let count = left.min(batches.len());
+            self.kernel.pairs([first, second], &self.input[start..], stride, &mut batches[..count]);
+            out.extend(batches[..count].as_flattened());
+            (start, left) = (start + count * BATCH * stride, left - count);
+        }
+        start
     }
 }
 
@@ -117,12 +142,12 @@ mod tests {
     }
 
     fn convert(input: &[i16], from: u32, to: u32, chunk: usize) -> Vec<i16> {
-        let (mut converter, mut output) = (Converter::new(to), Vec::new());
+        let (mut converter, mut output) = (Converter::new(to), VecDeque::new());
         for chunk in input.chunks(chunk) {
             converter.push(&Frame::new(Samples::S16(chunk), from, 1).unwrap(), &mut output);
         }
         converter.flush(&mut output);
-        output
+        output.into()
     }
 
     fn worst_difference(a: &[i16], b: &[i16]) -> u16 {

@@ -45,9 +45,10 @@ impl Encoding {
 /// A sign, a segment and the four bits after the magnitude's highest, all inverted.
 fn mu_law(sample: i16) -> u8 {
     let biased = sample.unsigned_abs().min(32_635) + 0x84;
-    let segment = biased.ilog2() as u16 - 7;
+    // A float's exponent and mantissa begin with just those, and unlike `ilog2` they vectorise.
+    let code = (f32::from(biased).to_bits() >> 19) - ((127 + 7) << 4);
     let sign = if sample < 0 { 0x80 } else { 0 };
-    !(sign | segment << 4 | (biased >> (segment + 3)) & 0x0f) as u8
+    !(sign | code) as u8
 }
 
 /// The same with no bias, a linear first segment, and every other bit inverted.

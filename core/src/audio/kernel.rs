@@ -25,6 +25,17 @@ impl Kernel {
         Self::Portable
     }
 
+    /// The row's sum of products with the start of `input`. Its length is a multiple of `BLOCK`.
+    pub(super) fn sum(self, row: &[i16], input: &[i16]) -> i32 {
+        match self {
+            Self::Portable => {
+                row.iter().zip(input).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum()
+            }
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(avx2) => avx2.sum(row, input),
+        }
+    }
+
     /// Each row's sum of products with the start of `input`.
     pub(super) fn sums(self, rows: [&[i16]; 2], input: &[i16]) -> [i32; 2] {
         match self {

@@ -15,6 +15,8 @@ pub struct Vad {
     hop: [i16; HOP],
     filled: usize,
     utterances: Utterances,
+    /// All that can be heard is the agent's own voice, coming back.
+    pub(crate) hears_only_echo: bool,
 }
 
 impl Vad {
@@ -26,6 +28,7 @@ impl Vad {
             hop: [0; HOP],
             filled: 0,
             utterances: Utterances::default(),
+            hears_only_echo: false,
         }
     }
 
@@ -45,7 +48,9 @@ impl Vad {
                 (samples, heard) = (rest, heard + part.len());
                 if self.filled == 0 {
                     let heard_ms = heard as f64 * 1000.0 / f64::from(SAMPLE_RATE);
-                    let voiced = self.voicing.is_voice(&self.hop);
+                    let is_inside = matches!(self.utterances, Utterances::Inside { .. });
+                    let voiced =
+                        self.voicing.is_voice(&self.hop, is_inside && self.hears_only_echo);
                     if let Some(event) = self.utterances.step(voiced) {
                         found((frame_ms - heard_ms).max(0.0), event);
                     }

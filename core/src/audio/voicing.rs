@@ -19,6 +19,8 @@ const OVER_NOISE: f32 = 2.0;
 /// Within this many hops (320 ms), the power of speech swings by at least `SWING` (2.5 dB).
 const SWING_HOPS: usize = 20;
 const SWING: f32 = 1.78;
+/// The model follows a sound for this many hops after it has gone, and then has settled.
+const SETTLING_HOPS: usize = 8;
 /// The model misses quiet voices, so when keen their loudest hop is raised towards -30 dBFS. More than
 /// 12 dB would make a voice of their breath.
 const VOICE_POWER: f32 = 1.1e6;
@@ -46,33 +48,43 @@ impl Voicing {
         }
     }
 
-    pub(super) fn is_voice(&mut self, hop: &[i16; HOP]) -> bool {
+    /// The model is nearly all of a call's CPU, so it rests while the level alone gives the answer:
+    /// on a quiet line, and in a sound that `is_speech` already.
+    pub(super) fn is_voice(&mut self, hop: &[i16; HOP], is_speech: bool) -> bool {
         let power = power(hop);
-        self.powers.rotate_right(1);
+        self.powers.copy_within(..NOISE_HOPS - 1, 1);
         self.powers[0] = power;
-        let (weakest, strongest) = range(&self.powers[..SWING_HOPS]);
-        // By now the model has settled on silence, and more of it would only cost time.
-        if strongest < AUDIBLE {
+        self.loudest = power.max(self.loudest * LOUDEST_KEPT);
+        let least = AUDIBLE.max(range(&self.powers).0 * OVER_NOISE);
+        if range(&self.powers[..SETTLING_HOPS]).1 < least {
             return false;
         }
-        let (noise, _) = range(&self.powers);
-        self.loudest = power.max(self.loudest * LOUDEST_KEPT);
-        let gain = (VOICE_POWER / self.loudest)
-            .sqrt()
-            .clamp(1.0, if self.is_keen { MAX_GAIN } else { 1.0 });
-        self.model.predict_i16(&hop.map(|sample| (f32::from(sample) * gain) as i16)) >= VOICE_SCORE
-            && power >= AUDIBLE.max(noise * OVER_NOISE)
+        let (weakest, strongest) = range(&self.powers[..SWING_HOPS]);
+        (is_speech || self.score(hop) >= VOICE_SCORE)
+            && power >= least
             && strongest >= weakest * SWING
+    }
+
+    fn score(&mut self, hop: &[i16; HOP]) -> f32 {
+        let gain = (VOICE_POWER / self.loudest).sqrt().min(MAX_GAIN);
+        if self.is_keen && gain > 1.0 {
+            self.model.predict_i16(&hop.map(|sample| (f32::from(sample) * gain) as i16))
+        } else {
+            self.model.predict_i16(hop)
+        }
     }
 }
 
 /// The variance, so that an offset from zero does not count.
 fn power(hop: &[i16; HOP]) -> f32 {
-    let sum: i64 = hop.iter().map(|&sample| i64::from(sample)).sum();
-    let squares: i64 = hop.iter().map(|&sample| i64::from(sample).pow(2)).sum();
+    let sum = i64::from(hop.iter().map(|&sample| i32::from(sample)).sum::<i32>());
+    let squares: i64 = hop.iter().map(|&sample| i64::from(i32::from(sample).pow(2) as u32)).sum();
     (squares * HOP as i64 - sum * sum) as f32 / (HOP * HOP) as f32
 }
 
+/// Floats that are not negative are in the order of their bits, and integers vectorise.
 fn range(powers: &[f32]) -> (f32, f32) {
-    powers.iter().fold((f32::INFINITY, 0.0), |(min, max), &power| (min.min(power), max.max(power)))
+    let bits = || powers.iter().map(|power| power.to_bits().cast_signed());
+    let float = |bits: Option<i32>| f32::from_bits(bits.unwrap_or(0).cast_unsigned());
+    (float(bits().min()), float(bits().max()))
 }

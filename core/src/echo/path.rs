@@ -3,9 +3,10 @@
 use std::array::from_fn;
 
 use arrayvec::ArrayVec;
+use wide::f32x4;
 
 use super::Sides;
-use super::spectrum::{AUDIBLE, BANDS, Levels, sum};
+use super::spectrum::{self, AUDIBLE, BANDS, Levels};
 
 /// How many hops the lag may be out by, and how many after a break in either side's frames.
 const SPREAD: i64 = 1;
@@ -175,5 +176,7 @@ impl Noise {
 }
 
 fn total(levels: &Levels) -> f32 {
-    sum::<BANDS>(|band| levels[band])
+    spectrum::total(
+        levels.as_chunks().0.iter().fold(f32x4::ZERO, |sum, &four| sum + f32x4::from_array(four)),
+    )
 }

@@ -5,7 +5,9 @@
 
 use std::ops::Range;
 
-use super::spectrum::{BINS, Phases, sum};
+use wide::f32x4;
+
+use super::spectrum::{BINS, Phases, total};
 use super::track::History;
 
 /// In hops: 500 ms of delay, 200 ms by which the agent's frames may lead, and jitter either way.
@@ -14,6 +16,8 @@ const LAG_COUNT: usize = (LAGS.end - LAGS.start) as usize;
 /// What is left of the evidence after a hop. It fades in about half a second.
 const KEPT: f32 = 0.94;
 const FADED_HOPS: i64 = 64;
+/// While one lag explains each hop, only those this close to it are tried.
+const NEAR_LAGS: u64 = 2;
 /// A score is about 1 by chance. Between two people's voices it stays below this.
 const CERTAIN_SCORE: f32 = 2.3;
 /// A steady tone on both sides is in step at every lag, so the best must beat the mean this much.
@@ -25,6 +29,8 @@ const COPY_AGREEMENT: f32 = 0.45;
 pub(super) struct Search {
     candidates: [Candidate; LAG_COUNT],
     last_hop: i64,
+    /// The lag at which the last hop was certainly a copy.
+    locked: Option<i64>,
 }
 
 /// The evidence for one lag.
@@ -62,19 +68,23 @@ impl Search {
             1..FADED_HOPS => (0..hops).fold(1.0, |fade, _| fade * KEPT),
             _ => 0.0,
         };
-        let (mut best, mut total) = ((0.0, 0, None), 0.0);
+        let (mut best, mut scores) = ((0.0, 0, None), 0.0);
         for (lag, candidate) in LAGS.zip(&mut self.candidates) {
             candidate.fade(fade);
-            let agreement = played.get(hop - lag).map(|played| candidate.add(heard, played));
+            let is_tried = self.locked.is_none_or(|locked| locked.abs_diff(lag) <= NEAR_LAGS);
+            let played = played.get(hop - lag).filter(|_| is_tried);
+            let agreement = played.map(|played| candidate.add(heard, played));
             let score = candidate.score();
-            total += score;
+            scores += score;
             if score > best.0 {
                 best = (score, lag, agreement);
             }
         }
         let (score, lag, agreement) = best;
-        let is_certain = score >= CERTAIN_SCORE.max(OVER_MEAN * total / LAG_COUNT as f32);
-        agreement.map(|agreement| Lead { lag, is_certain, is_copy: agreement >= COPY_AGREEMENT })
+        let is_certain = score >= CERTAIN_SCORE.max(OVER_MEAN * scores / LAG_COUNT as f32);
+        let lead = agreement.map(|fit| Lead { lag, is_certain, is_copy: fit >= COPY_AGREEMENT });
+        self.locked = lead.filter(|lead| lead.is_certain && lead.is_copy).map(|lead| lead.lag);
+        lead
     }
 }
 
@@ -89,18 +99,17 @@ impl Candidate {
 
     /// Adds a hop, and returns how well it agrees with those before it.
     fn add(&mut self, heard: &Phases, played: &Phases) -> f32 {
-        let (fade, turns) = (std::mem::replace(&mut self.fade, 1.0), &mut self.turns);
-        let mut powers = [0.0; BINS];
-        for (bin, power) in powers.iter_mut().enumerate() {
-            let re = heard.re[bin] * played.re[bin] + heard.im[bin] * played.im[bin];
-            let im = heard.im[bin] * played.re[bin] - heard.re[bin] * played.im[bin];
-            turns.re[bin] = turns.re[bin] * fade + re;
-            turns.im[bin] = turns.im[bin] * fade + im;
-            *power = re * re + im * im;
+        let fade = f32x4::splat(std::mem::replace(&mut self.fade, 1.0));
+        let (mut added, mut power) = (f32x4::ZERO, f32x4::ZERO);
+        for ((turn, heard), played) in self.turns.iter_mut().zip(heard).zip(played) {
+            let re = heard.re * played.re + heard.im * played.im;
+            let im = heard.im * played.re - heard.re * played.im;
+            (turn.re, turn.im) = (turn.re * fade + re, turn.im * fade + im);
+            added += re * re + im * im;
+            power += turn.re * turn.re + turn.im * turn.im;
         }
-        let (old, added) = (self.power, sum::<BINS>(|bin| powers[bin]));
-        self.power =
-            sum::<BINS>(|bin| turns.re[bin] * turns.re[bin] + turns.im[bin] * turns.im[bin]);
+        let (old, added) = (self.power, total(added));
+        self.power = total(power);
         self.chance += added;
         // The cosine of the angle between the old sum and what was added.
         (self.power - old - added) / (2.0 * (old * added).sqrt() + 1.0)

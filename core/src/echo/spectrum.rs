@@ -2,6 +2,8 @@
 
 use std::array::from_fn;
 
+use wide::f32x4;
+
 use super::narrowband::RATE;
 
 /// A window of 64 ms is taken every 32 ms. A shorter one loses the phases in a room's reverberation.
@@ -23,16 +25,12 @@ pub(super) const AUDIBLE: f32 = 107.0;
 pub(super) type Levels = [f32; BANDS];
 
 /// A complex number for each bin.
-#[derive(Clone, Copy)]
-pub(super) struct Phases {
-    pub re: [f32; BINS],
-    pub im: [f32; BINS],
-}
+pub(super) type Phases = [FourBins; BINS / 4];
 
-impl Default for Phases {
-    fn default() -> Self {
-        Self { re: [0.0; _], im: [0.0; _] }
-    }
+#[derive(Clone, Copy, Default)]
+pub(super) struct FourBins {
+    pub re: f32x4,
+    pub im: f32x4,
 }
 
 /// Close to a Hann window, with no call to a maths library.
@@ -52,30 +50,36 @@ static TAPER: [f32; WINDOW] = {
 /// `None` for silence. Each bin that is well above silence has a length of 1, so that no loud
 /// harmonic outvotes the others.
 pub(super) fn analyse(window: &[f32; WINDOW]) -> Option<(Levels, Phases)> {
-    let mut tapered: [f32; WINDOW] = from_fn(|index| window[index] * TAPER[index]);
-    if sum::<WINDOW>(|index| tapered[index] * tapered[index]) < AUDIBLE {
+    let (mut tapered, mut power) = (*window, f32x4::ZERO);
+    for (four, &taper) in tapered.as_chunks_mut::<4>().0.iter_mut().zip(TAPER.as_chunks::<4>().0) {
+        let samples = f32x4::from_array(*four) * f32x4::from_array(taper);
+        (*four, power) = (samples.to_array(), power + samples * samples);
+    }
+    if total(power) < AUDIBLE {
         return None;
     }
-    let bins = &microfft::real::rfft_512(&mut tapered)[FIRST_BIN..];
-    let powers: [f32; BANDS * BINS_IN_BAND] = from_fn(|bin| bins[bin].norm_sqr());
+    let bins = microfft::real::rfft_512(&mut tapered)[FIRST_BIN..].as_chunks::<4>().0;
+    let four = |group: usize| {
+        let (re, im) = (bins[group].map(|bin| bin.re), bins[group].map(|bin| bin.im));
+        let (re, im) = (f32x4::from_array(re), f32x4::from_array(im));
+        (FourBins { re, im }, re * re + im * im)
+    };
     let levels = from_fn(|band| {
-        sum::<BINS_IN_BAND>(|bin| powers[band * BINS_IN_BAND + bin]) / BINS_IN_BAND as f32
+        let groups = band * BINS_IN_BAND / 4..(band + 1) * BINS_IN_BAND / 4;
+        total(groups.fold(f32x4::ZERO, |power, group| power + four(group).1)) / BINS_IN_BAND as f32
     });
-    // A square root is rounded alike on every machine.
-    let scales: [f32; BINS] = from_fn(|bin| 1.0 / (powers[bin] + 8.0 * AUDIBLE).sqrt());
-    let re = from_fn(|bin| bins[bin].re * scales[bin]);
-    Some((levels, Phases { re, im: from_fn(|bin| bins[bin].im * scales[bin]) }))
+    let phases = from_fn(|group| {
+        let (FourBins { re, im }, power) = four(group);
+        // A square root is rounded alike on every machine.
+        let scale = f32x4::ONE / (power + 8.0 * AUDIBLE).sqrt();
+        FourBins { re: re * scale, im: im * scale }
+    });
+    Some((levels, phases))
 }
 
-/// Adds up `N` terms in four lanes, which vectorises and fixes the order of rounding.
+/// Adds up the lanes in a fixed order, so that every machine rounds alike.
 #[inline(always)]
-pub(super) fn sum<const N: usize>(term: impl Fn(usize) -> f32) -> f32 {
-    const { assert!(N.is_multiple_of(4)) };
-    let mut lanes = [0.0; 4];
-    for group in 0..N / 4 {
-        for (lane, total) in lanes.iter_mut().enumerate() {
-            *total += term(4 * group + lane);
-        }
-    }
-    (lanes[0] + lanes[2]) + (lanes[1] + lanes[3])
+pub(super) fn total(lanes: f32x4) -> f32 {
+    let [a, b, c, d] = lanes.to_array();
+    (a + c) + (b + d)
 }

@@ -27,6 +27,8 @@ impl Engine {
         if std::mem::take(&mut self.vad_owes_voice) {
             vad.repeat_voice();
         }
+        vad.hears_only_echo = matches!(self.channel, super::Channel::OnlyEcho { .. })
+            && self.speech.as_ref().is_some_and(|speech| speech.is_audible());
         vad.push(frame, |lag_ms, mut event| {
             let found_at = t - lag_ms;
             if let Event::UserStart { ago_ms } | Event::UserEnd { ago_ms } = &mut event {

@@ -227,7 +227,8 @@ impl Engine {
                 self.with_speech(speech, |speech, _| speech.rewind(by_ms, heard));
             }
             Event::PlayoutPosition { speech, heard_ms } => {
-                self.with_speech(speech, |speech, _| speech.position = Some(heard_ms));
+                // It comes with each frame of an overlap, and only an interrupt's report reads it.
+                return self.with_speech(speech, |speech, _| speech.position = Some(heard_ms));
             }
             Event::UserStart { ago_ms } => self.user_start(ago_ms),
             Event::Voice { voiced } => self.voice(voiced),

@@ -351,15 +351,15 @@ impl Line {
 
     /// Keeps the engine's `heard_ms`, and so a replay's, the same as the playout's.
     fn report_position(&mut self, io: &mut Io) -> Result<()> {
-        let Some((current, heard)) = self.current.as_mut().zip(self.playout.heard()) else {
+        let Some(Current { speech, heard_ms: told_ms, .. }) = &mut self.current else {
             return Ok(());
         };
-        if heard.speech != current.speech
-            || std::mem::replace(&mut current.heard_ms, heard.ms) == heard.ms
-        {
+        let Some(heard_ms) = self.playout.heard_ms(*speech).filter(|ms| ms != told_ms) else {
             return Ok(());
-        }
-        self.send(self.now, Event::PlayoutPosition { speech: heard.speech, heard_ms: heard.ms }, io)
+        };
+        *told_ms = heard_ms;
+        let position = Event::PlayoutPosition { speech: *speech, heard_ms };
+        self.send(self.now, position, io)
     }
 
     /// Carries out the interrupt at `index`. Each speech that was waiting gets one of its own.

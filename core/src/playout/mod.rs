@@ -255,10 +255,20 @@ impl Playout {
     /// What the caller has heard of the current speech. Ask before a [`cut`](Self::cut).
     pub fn heard(&self) -> Option<Heard<'_>> {
         let track = self.tracks.front()?;
-        let on_the_wire = self.lead.saturating_sub(self.silence);
-        let place = track.cursor.saturating_sub(on_the_wire).max(track.furthest);
+        let place = self.place_heard(track);
         let text = track.script.said_by(place, track.len());
         Some(Heard { speech: track.speech, ms: self.ms_of(place), text })
+    }
+
+    /// As [`heard`](Self::heard) with no text, if this is the current speech.
+    pub(crate) fn heard_ms(&self, speech: u64) -> Option<f64> {
+        let track = self.tracks.front().filter(|track| track.speech == speech)?;
+        Some(self.ms_of(self.place_heard(track)))
+    }
+
+    fn place_heard(&self, track: &Track) -> usize {
+        let on_the_wire = self.lead.saturating_sub(self.silence);
+        track.cursor.saturating_sub(on_the_wire).max(track.furthest)
     }
 
     /// How much audio waits to be played.
@@ -321,13 +331,13 @@ impl Playout {
         let Some(track) = self.tracks.front_mut() else { return 0 };
         let target = if self.is_ducked { self.ducked_gain } else { 1.0 };
         let step = 1.0 / self.fade.max(1) as f32;
-        for (place, sample) in frame.iter_mut().zip(track.ahead()) {
-            if self.gain != target {
+        let count = track.copy_ahead(frame);
+        if self.gain != 1.0 || target != 1.0 {
+            for sample in &mut frame[..count] {
                 self.gain = target.clamp(self.gain - step, self.gain + step);
+                *sample = (f32::from(*sample) * self.gain) as i16;
             }
-            *place = (f32::from(sample) * self.gain) as i16;
         }
-        let count = track.unplayed().min(frame.len());
         track.advance(count, self.rewind.max(self.fade));
         count
     }

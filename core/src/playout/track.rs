@@ -52,6 +52,15 @@ impl Track {
         self.range(self.cursor..self.len())
     }
 
+    /// Fills as much of `frame` as it can from the cursor on, and returns how much that is.
+    pub fn copy_ahead(&self, frame: &mut [i16]) -> usize {
+        let count = self.unplayed().min(frame.len());
+        // Unlike `zip`, `for_each` goes through the queue's two halves as slices.
+        let samples = self.range(self.cursor..self.cursor + count);
+        samples.enumerate().for_each(|(index, sample)| frame[index] = sample);
+        count
+    }
+
     /// Moves the cursor on, and forgets what is then more than `keep` behind the furthest place.
     pub fn advance(&mut self, count: usize, keep: usize) {
         self.cursor += count;

@@ -464,6 +464,8 @@ typedef struct bargein_setup {
     bool turns_need_voice;
     // The host may report a turn's end after the reply to it has begun.
     bool commits_late;
+    // Some of the agent's parts have yet to announce themselves, so advice would be premature.
+    bool is_starting;
 } bargein_setup;
 
 // Stop playing, or do not start, and keep the audio.
@@ -1113,6 +1115,9 @@ bargein_status bargein_session_new(const struct bargein_settings *settings,
                                    const char *folder,
                                    bool with_audio,
                                    bargein_session **out);
+
+// Whether the session is deciding now. It is false for NULL.
+bool bargein_session_is_steering(const bargein_session *session);
 
 // Says how the agent is put together now. The session fills in the settings that the host has not
 // chosen, and takes over or, if there is a `turn_taker`, stands aside.

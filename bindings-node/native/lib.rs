@@ -151,6 +151,12 @@ pub fn settings<'env>(env: &'env Env, call: &External<Call>) -> Result<Object<'e
     })
 }
 
+/// Whether a session is deciding now.
+#[napi(catch_unwind)]
+pub fn is_steering(call: &External<Call>) -> bool {
+    call.is_steering()
+}
+
 /// The call log, if the call is recorded.
 #[napi(catch_unwind)]
 pub fn log_path(call: &External<Call>) -> Option<String> {

@@ -35,6 +35,7 @@ interface Native {
   agentAudio: Native['pushAudio'];
   nextDeadline(call: CallHandle): number | null;
   settings(call: CallHandle): Required<Settings>;
+  isSteering(call: CallHandle): boolean;
   logPath(call: CallHandle): string | null;
   createLine(settings: Settings, options: object): CallHandle<Action>;
   sendToLine(line: CallHandle, t: number, event: string, fields?: object): Action[];

@@ -26,6 +26,11 @@ export class Session extends EngineEvents<Reply> {
     );
   }
 
+  /** Whether the session is deciding now. */
+  get isSteering(): boolean {
+    return native.isSteering(this.handle);
+  }
+
   /**
    * Says how the agent is put together now. `docs/reference.md` explains each field. The session
    * fills in the settings that the host has not chosen, and takes over or, if there is a `turnTaker`,
@@ -43,6 +48,7 @@ export class Session extends EngineEvents<Reply> {
       modelListens?: boolean;
       turnsNeedVoice?: boolean;
       commitsLate?: boolean;
+      isStarting?: boolean;
     },
   ): Reply[] {
     return this.send(tMs, 'describe', fields);

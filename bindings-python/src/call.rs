@@ -85,6 +85,10 @@ impl EngineBase {
         self.send(py, t_ms, conclude(py, Input::from_values(kind, &values))?)
     }
 
+    fn _is_steering(&self) -> bool {
+        self.0.is_steering()
+    }
+
     fn _log_path(&self) -> Option<PathBuf> {
         self.0.log_path()
     }

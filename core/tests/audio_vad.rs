@@ -110,3 +110,22 @@ fn steady_sound_that_sets_in_is_a_short_utterance_at_most() {
         }
     }
 }
+
+#[test]
+fn when_keen_it_finds_any_loud_sound_but_no_breath_and_no_steady_noise() {
+    let starts = |level: f64, is_keen| {
+        let burst =
+            |t: f64| if (1.0..1.2).contains(&t) { level * (TAU * 3000.0 * t).sin() } else { 0.0 };
+        let samples: Vec<f32> = (0..32_000)
+            .map(|n| f64::from(n) / 16e3)
+            .map(|t| (burst(t) + 5e-4 * hiss(t)) as f32)
+            .collect();
+        let (mut vad, mut starts) = (Vad::new(), 0);
+        vad.set_keen(is_keen);
+        vad.push(&Frame::new(Samples::F32(&samples), 16_000, 1).unwrap(), |_, event| {
+            starts += u32::from(matches!(event, Event::UserStart { .. }));
+        });
+        starts
+    };
+    assert_eq!([starts(0.02, true), starts(0.02, false), starts(0.003, true)], [1, 0, 0]);
+}

@@ -25,6 +25,8 @@ KINDS = {
     "noise": "noise",
     "word-yes": "yes",
     "word-right": "right",
+    "word-stop": "command",
+    "word-no": "command",
     "word": "word",
 }
 

@@ -9,10 +9,11 @@ from .corpus import Sounds
 
 # Each kind of example, with its class and its share in percent.
 MIX = {
-    "word": (WORDS, 13),
-    "joined words": (WORDS, 5),
-    "prompt": (WORDS, 10),
-    "piper clauses": (WORDS, 14),
+    "command": (WORDS, 8),
+    "word": (WORDS, 8),
+    "joined words": (WORDS, 4),
+    "prompt": (WORDS, 9),
+    "piper clauses": (WORDS, 13),
     "piper commands": (WORDS, 3),
     "hum": (BACKCHANNEL, 9),
     "two hums": (BACKCHANNEL, 5),
@@ -64,7 +65,9 @@ class Examples:
             waves = np.sin(2 * np.pi * turns) / np.arange(1, len(pitches) + 1)[:, None]
             return np.asarray(waves.sum(axis=0), np.float32)
         sound = self._any(kind)
-        if kind in ("hum", "word", "right", "prompt") and self._chance(0.5):
+        if kind in ("command", "word", "right", "yes") and self._chance(0.5):
+            sound = _without_soft_start(sound, between(10, 25))
+        if kind in ("hum", "command", "word", "right", "prompt") and self._chance(0.5):
             sound = _faster(sound, between(1.1, 1.6))
         if kind == "hum" and self._chance(0.6):
             return _faded(sound[: samples(between(180, 500))], 80)
@@ -116,6 +119,14 @@ def _faster(sound: Audio, tempo: float) -> Audio:
         last = start + int(fits.argmax())
         out[piece * hop :][: 2 * hop] += sound[last:][: 2 * hop] * taper
     return out
+
+
+def _without_soft_start(word: Audio, range_db: float) -> Audio:
+    """On a noisy phone line a word seems to begin where that band first gets loud."""
+    hop = samples(10)
+    hops = word[: len(word) // hop * hop].reshape(-1, hop)
+    band = np.linalg.norm(np.fft.rfft(hops)[:, 3:35], axis=1)
+    return word[int(np.argmax(band > band.max() * _gain(-range_db))) * hop :]
 
 
 def _before_hiss(word: Audio) -> Audio:

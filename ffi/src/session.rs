@@ -7,7 +7,7 @@ use bargein::Error;
 use bargein::session::{Link, SessionEvent, TurnTaker};
 use bargein_host::{Call, Recording};
 
-use crate::boundary::create;
+use crate::boundary::{create, infallible};
 use crate::call::send;
 use crate::engine::call;
 use crate::pointers::{self, optional_string, required};
@@ -35,6 +35,12 @@ pub unsafe extern "C" fn bargein_session_new(
     })
 }
 
+/// Whether the session is deciding now. It is false for NULL.
+#[unsafe(no_mangle)]
+pub extern "C" fn bargein_session_is_steering(session: Option<&Session>) -> bool {
+    infallible(|| call(session).is_ok_and(Call::is_steering))
+}
+
 /// How the host's agent is put together. Start from all zeros.
 #[repr(C)]
 #[derive(Debug)]
@@ -57,6 +63,8 @@ pub struct Setup {
     pub turns_need_voice: bool,
     /// The host may report a turn's end after the reply to it has begun.
     pub commits_late: bool,
+    /// Some of the agent's parts have yet to announce themselves, so advice would be premature.
+    pub is_starting: bool,
 }
 
 /// Says how the agent is put together now. The session fills in the settings that the host has not
@@ -81,6 +89,7 @@ pub unsafe extern "C" fn bargein_session_describe(
         setup.model_listens = given.model_listens;
         setup.turns_need_voice = given.turns_need_voice;
         setup.commits_late = given.commits_late;
+        setup.is_starting = given.is_starting;
         Ok(SessionEvent::Describe(setup))
     })
 }

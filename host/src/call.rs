@@ -148,6 +148,12 @@ impl Call {
         self.state.lock().map(|state| state.decider.settings().clone()).unwrap_or_default()
     }
 
+    /// Whether this is a session that is deciding now.
+    pub fn is_steering(&self) -> bool {
+        let state = self.state.lock();
+        matches!(state.as_deref(), Ok(State { decider: Decider::Session(session, _), .. }) if session.is_steering())
+    }
+
     /// The call log, if the call is recorded.
     pub fn log_path(&self) -> Option<PathBuf> {
         match self.state.lock().as_deref() {

@@ -49,8 +49,10 @@ class Model:
                 case {"type": "input_audio_buffer.commit"}:
                     self.turns.append(self._voiced / RATE)
                     self._voiced = 0
-                    text = {"item_id": "turn", "content_index": 0, "transcript": "Not Monday."}
-                    await send("conversation.item.input_audio_transcription.completed", **text)
+                    kind = "conversation.item.input_audio_transcription"
+                    place = {"item_id": "turn", "content_index": 0}
+                    await send(f"{kind}.delta", delta="Not", **place)
+                    await send(f"{kind}.completed", transcript="Not Monday.", **place)
                 case {"type": "conversation.item.truncate"}:
                     self.truncated_ms.append(event["audio_end_ms"])
                 case {"type": "response.create"}:

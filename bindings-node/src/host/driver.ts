@@ -1,7 +1,10 @@
 /** Gives the core's `Session` a clock and a timer, and passes its replies on one at a time. */
 import type { Reply, Session } from '../index.js';
 
-type Event = Exclude<keyof Session, `${string}Audio` | 'nextDeadline' | 'settings' | 'logPath'>;
+type Event = Exclude<
+  keyof Session,
+  `${string}Audio` | 'nextDeadline' | 'settings' | 'logPath' | 'isSteering'
+>;
 
 interface Frame {
   data: Int16Array;

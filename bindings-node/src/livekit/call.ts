@@ -15,7 +15,6 @@ import { Reports } from './reports.js';
 export class Call {
   driver!: Driver; // from the first activity on
   activity: Untyped;
-  steering = false;
   pausedOutput: Untyped;
   paced: Untyped;
   /** A realtime session, while its audio is kept from it. */
@@ -40,6 +39,10 @@ export class Call {
     this.logger = session.logger ?? console;
   }
 
+  get steering(): boolean {
+    return Boolean(this.activity) && !this.#failed && this.#core.isSteering;
+  }
+
   guard(work: (...args: Untyped[]) => unknown): (...args: Untyped[]) => void {
     return (...args) => {
       try {
@@ -55,7 +58,6 @@ export class Call {
     if (this.activity) {
       this.driver.send('standAside');
       this.driver.send('userEnd'); // its VAD is gone
-      this.steering = false;
       if (!activity) this.driver.close();
     } else if (activity) {
       const { record, recordAudio } = this.options;
@@ -72,11 +74,9 @@ export class Call {
   readonly refresh = this.guard(() => {
     if (!this.activity || this.#failed) return;
     const { settings: chosen, model } = this.options;
-    const setup = setupOf(this.activity);
     this.#link = model ? 'model' : this.#detector ? 'gateway' : undefined;
     this.driver.send('configure', { ...settingsFor(this.activity), ...chosen });
-    this.steering = !setup.turnTaker && !this.#failed;
-    this.driver.send('describe', { ...setup, link: this.#link });
+    this.driver.send('describe', { ...setupOf(this.activity), link: this.#link });
   });
 
   /** A speech takes the output as it finds it, so this must come before each. */
@@ -96,7 +96,6 @@ export class Call {
   readonly fail = (error: unknown): void => {
     if (this.#failed) return;
     this.#failed = true;
-    this.steering = false;
     this.logger.error(
       { error },
       "bargein failed; LiveKit's plain VAD handling takes over this call",

@@ -139,9 +139,9 @@ class Follower {
 
   /** The engine keeps the warm-up, and discards no audio. */
   #withNoWarmUp(discards: () => boolean): boolean {
-    const { session, steering } = this.call;
+    const { session } = this.call;
     const warmUp = session._aecWarmupRemaining;
-    if (steering) session._aecWarmupRemaining = 0;
+    if (warmUp && this.call.steering) session._aecWarmupRemaining = 0;
     const result = discards();
     session._aecWarmupRemaining = warmUp;
     return result;

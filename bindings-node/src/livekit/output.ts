@@ -30,8 +30,10 @@ export function pacedOutput(
 
     async captureFrame(frame: Untyped): Promise<void> {
       await super.captureFrame(frame);
-      const [segments, rate] = [this.#segments, rateOf(frame)];
-      if (segments.ended === segments.said && rate !== rateOf(this.#like)) {
+      const [segments, like] = [this.#segments, this.#like];
+      const rate = frame.sampleRate * frame.channels; // so that channels stay as they are
+      const isAlike = frame.sampleRate === like?.sampleRate && frame.channels === like.channels;
+      if (segments.ended === segments.said && !isAlike) {
         const { isPaused } = this.playout;
         [this.#like, this.playout] = [frame, new Playout({ ...settings, rate })];
         if (isPaused) this.playout.pause();
@@ -133,11 +135,6 @@ export function pacedOutput(
       return typeof owner[name] === 'function' ? owner[name].bind(owner) : owner[name];
     },
   });
-}
-
-/** Counts every channel's samples, so that channels stay as they are. */
-function rateOf(frame: Untyped): number {
-  return frame?.sampleRate * frame?.channels;
 }
 
 /** The last link plays on, or it would drop the fade-out. */

@@ -36,6 +36,11 @@ class Session(EngineEvents[Reply]):
             cls, "session_aside" if aside else "session", settings, record, record_audio
         )
 
+    @property
+    def is_steering(self) -> bool:
+        """Whether the session is deciding now."""
+        return self._is_steering()
+
     def describe(
         self,
         t_ms: float,
@@ -48,6 +53,7 @@ class Session(EngineEvents[Reply]):
         model_listens: bool = False,
         turns_need_voice: bool = False,
         commits_late: bool = False,
+        is_starting: bool = False,
     ) -> list[Reply]:
         """Says how the agent is put together now. `docs/reference.md` explains each field.
 
@@ -66,6 +72,7 @@ class Session(EngineEvents[Reply]):
             model_listens,
             turns_need_voice,
             commits_late,
+            is_starting,
         )
 
     def take_over(

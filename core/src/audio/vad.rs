@@ -59,7 +59,7 @@ impl Vad {
         });
     }
 
-    /// Whether to find voices that are 12 dB quieter, and with them more noises. The engine does so
+    /// Whether to find voices that are quieter or in more noise, and with them any loud sound. The engine does so
     /// when it has ears to sort them out.
     pub fn set_keen(&mut self, is_keen: bool) {
         self.voicing.is_keen = is_keen;

@@ -19,12 +19,14 @@ const OVER_NOISE: f32 = 2.0;
 /// Within this many hops (320 ms), the power of speech swings by at least `SWING` (2.5 dB).
 const SWING_HOPS: usize = 20;
 const SWING: f32 = 1.78;
-/// The model follows a sound for this many hops after it has gone, and then has settled.
-const SETTLING_HOPS: usize = 8;
 /// The model misses quiet voices, so when keen their loudest hop is raised towards -30 dBFS. More than
 /// 12 dB would make a voice of their breath.
 const VOICE_POWER: f32 = 1.1e6;
 const MAX_GAIN: f32 = 4.0;
+/// On a noisy phone line the model also misses short words. So when keen, any hop counts that is
+/// louder than a breath (-45 dBFS) and 12 dB over the noise.
+const LOUD: f32 = 30_000.0;
+const FAR_OVER_NOISE: f32 = 16.0;
 /// The loudest hop is forgotten at half a decibel a second.
 const LOUDEST_KEPT: f32 = 0.998;
 
@@ -55,12 +57,15 @@ impl Voicing {
         self.powers.copy_within(..NOISE_HOPS - 1, 1);
         self.powers[0] = power;
         self.loudest = power.max(self.loudest * LOUDEST_KEPT);
-        let least = AUDIBLE.max(range(&self.powers).0 * OVER_NOISE);
-        if range(&self.powers[..SETTLING_HOPS]).1 < least {
+        let (noise, _) = range(&self.powers);
+        let least = AUDIBLE.max(noise * OVER_NOISE);
+        let (weakest, strongest) = range(&self.powers[..SWING_HOPS]);
+        // By now the model has settled on the quiet.
+        if strongest < least {
             return false;
         }
-        let (weakest, strongest) = range(&self.powers[..SWING_HOPS]);
-        (is_speech || self.score(hop) >= VOICE_SCORE)
+        let stands_out = self.is_keen && power >= LOUD.max(noise * FAR_OVER_NOISE);
+        (is_speech || self.score(hop) >= VOICE_SCORE || stands_out)
             && power >= least
             && strongest >= weakest * SWING
     }

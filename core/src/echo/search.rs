@@ -16,8 +16,10 @@ const LAG_COUNT: usize = (LAGS.end - LAGS.start) as usize;
 /// What is left of the evidence after a hop. It fades in about half a second.
 const KEPT: f32 = 0.94;
 const FADED_HOPS: i64 = 64;
-/// While one lag explains each hop, only those this close to it are tried.
+/// While one lag explains each hop, only those this close to it are tried. First it must have been
+/// certain for this many, or a tone that sets in would keep its chance lead.
 const NEAR_LAGS: u64 = 2;
+const PROVEN_HOPS: u32 = 32;
 /// A score is about 1 by chance. Between two people's voices it stays below this.
 const CERTAIN_SCORE: f32 = 2.3;
 /// A steady tone on both sides is in step at every lag, so the best must beat the mean this much.
@@ -31,6 +33,7 @@ pub(super) struct Search {
     last_hop: i64,
     /// The lag at which the last hop was certainly a copy.
     locked: Option<i64>,
+    certain_hops: u32,
 }
 
 /// The evidence for one lag.
@@ -83,7 +86,9 @@ impl Search {
         let (score, lag, agreement) = best;
         let is_certain = score >= CERTAIN_SCORE.max(OVER_MEAN * scores / LAG_COUNT as f32);
         let lead = agreement.map(|fit| Lead { lag, is_certain, is_copy: fit >= COPY_AGREEMENT });
-        self.locked = lead.filter(|lead| lead.is_certain && lead.is_copy).map(|lead| lead.lag);
+        self.certain_hops = if is_certain { self.certain_hops.saturating_add(1) } else { 0 };
+        let is_proven = self.certain_hops >= PROVEN_HOPS;
+        self.locked = lead.filter(|lead| is_proven && lead.is_copy).map(|lead| lead.lag);
         lead
     }
 }
@@ -118,5 +123,28 @@ impl Candidate {
     /// The constant keeps a few bins or hops from scoring high.
     fn score(&self) -> f32 {
         self.power / (self.chance + BINS as f32 / 2.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::f32::consts::TAU;
+
+    use super::super::spectrum::{HOP, analyse};
+    use super::*;
+
+    #[test]
+    fn a_tone_that_sets_in_on_both_sides_is_soon_in_doubt() {
+        let (mut search, mut played) = (Search::default(), History::<Phases, 48>::default());
+        let last_certain = (0..100).filter(|&hop| {
+            let window = std::array::from_fn(|index| {
+                let t = (hop as usize * HOP + index) as f32 / 8000.0;
+                3000.0 * ((TAU * 440.0 * t).sin() + (TAU * 480.0 * t).sin())
+            });
+            let (_, phases) = analyse(&window).unwrap();
+            played.set(hop, phases);
+            search.compare(&phases, &played, hop).is_some_and(|lead| lead.is_certain)
+        });
+        assert!(last_certain.max() < Some(PROVEN_HOPS.into()));
     }
 }

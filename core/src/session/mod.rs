@@ -86,6 +86,8 @@ pub struct Session {
     /// What the host has reported, whether or not the engine was listening.
     caller_is_talking: bool,
     turn_is_pending: bool,
+    /// The host has had an `open_turn` for its latest utterance, and has not ended that turn.
+    turn_is_open: bool,
 
     external: Option<External>,
     connections: Connections,
@@ -123,6 +125,7 @@ impl Session {
             stt_clock: SttClock::default(),
             caller_is_talking: false,
             turn_is_pending: false,
+            turn_is_open: false,
             external: None,
             connections: Connections::default(),
             unasked: None,
@@ -193,7 +196,8 @@ impl Session {
     }
 
     /// The settings that the host gave, and those that follow from its [`Setup`]. A new `classifier`
-    /// or `vad` is in force only from the next `take_over` after a `stand_aside`.
+    /// or `vad` is in force only from the next `take_over` after a `stand_aside`. A `describe` at a
+    /// quiet moment does both for a new `classifier`.
     pub fn settings(&self) -> &Settings {
         &self.steering.settings
     }
@@ -218,10 +222,10 @@ impl Session {
             Event::PushAudio(frame) => self.stt_clock.push(self.now, frame.duration_ms()),
             Event::Close => return self.close(io),
             Event::Configure(settings) => return self.configure(settings, io),
-            Event::UserStart { .. } => self.caller_is_talking = true,
+            Event::UserStart { .. } => (self.caller_is_talking, self.turn_is_open) = (true, false),
             Event::TurnPending => self.turn_is_pending = true,
             Event::TurnCommit => {
-                (self.turn_is_pending, self.turns.is_open) = (false, false);
+                (self.turn_is_pending, self.turn_is_open) = (false, false);
                 // The reply to this turn has begun, and a commit would stop it.
                 if self.steering.setup.commits_late && self.speeches.agent_has_floor() {
                     return Ok(());
@@ -313,8 +317,10 @@ impl Session {
         self.move_gate(io)?;
         self.advance_link(io)?;
         self.output.settle(self.speeches.step(), &mut io.out.commands);
-        if self.steering.setup.turns_need_voice && !self.speeches.agent_has_floor() {
-            self.turns.open_if_talking(&mut io.out.commands);
+        let is_unopposed = self.caller_is_talking && !self.speeches.agent_has_floor();
+        if self.steering.setup.turns_need_voice && is_unopposed && !self.turn_is_open {
+            self.turn_is_open = true;
+            io.out.commands.push(Command::OpenTurn);
         }
         self.turns.advance(self.now, &mut io.out.commands);
         Ok(())
@@ -356,12 +362,19 @@ impl Session {
     #[inline]
     fn send(&mut self, event: Event, io: &mut Io) -> Result<()> {
         let Settings { classifier, has_stt, .. } = *self.engine.settings();
+        let turns_need_voice = self.steering.setup.turns_need_voice;
         let (turns, speeches, out) = (&mut self.turns, &self.speeches, &mut io.out.commands);
         // Observed, since the built-in VAD's utterances are no events of the host's.
         let actions = self.engine.handle_observed(self.now, event, |t, event| {
             io.observer.event(t, event);
             match *event {
-                Event::UserStart { ago_ms } => turns.user_start(t - ago_ms, out),
+                // Such a host's end-of-turn logic has been listening since the earlier sound.
+                Event::UserStart { ago_ms } => {
+                    let is_afresh = turns.user_start(t - ago_ms, out);
+                    if is_afresh && turns_need_voice {
+                        out.push(Command::ForgetAudio);
+                    }
+                }
                 Event::UserEnd { .. } => {
                     turns.user_end(t);
                     if speeches.was_heard() && classifier != Classifier::Duration {
@@ -396,7 +409,7 @@ impl Session {
                 let by_turn = reason == Reason::TurnCommit || self.output.is_paused();
                 let has_text = self.turns.has_text() || self.output.has_text();
                 let opens_turn = reason == Reason::TurnCommit
-                    || self.turns.talking_since().is_some()
+                    || self.caller_is_talking
                     || (has_text && self.settings().has_stt);
                 for speech in self.speeches.cut_by_engine(speech, self.now) {
                     out.push(Command::Cut { speech, by_turn, opens_turn });

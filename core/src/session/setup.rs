@@ -3,7 +3,7 @@
 use super::{Command, Io, Link, Session};
 use crate::named::named_enum;
 use crate::table::{Field, FieldInfo, Record, Value, Values, choice, record};
-use crate::{Classifier, Result, Settings};
+use crate::{Classifier, Result, Settings, VadSource};
 
 record! {
     /// How the host's agent is put together.
@@ -30,6 +30,8 @@ record! {
         pub turns_need_voice: bool = false,
         /// The host may report a turn's end after the reply to it has begun.
         pub commits_late: bool = false,
+        /// Some of the agent's parts have yet to announce themselves, so advice would be premature.
+        pub is_starting: bool = false,
     }
 }
 
@@ -100,20 +102,23 @@ impl Setup {
             // Such a model gives no words in time, and length alone would lose a short "no".
             settings.ears = self.model_listens && !settings.has_stt;
         }
-        // The `duration` classifier would otherwise stop for the shortest sound that the VAD finds.
-        let is_free = !chosen.min_duration_ms && settings.classifier != Classifier::Duration;
-        if let Some(vad_start_ms) = self.vad_start_ms.filter(|_| is_free) {
-            settings.min_duration_ms = vad_start_ms;
+        if let Some(vad_start_ms) = self.vad_start_ms.filter(|_| !chosen.min_duration_ms) {
+            settings.min_duration_ms = match settings.classifier {
+                // It would otherwise stop for the shortest sound that the VAD finds.
+                Classifier::Duration => Settings::default().min_duration_ms,
+                _ => vad_start_ms,
+            };
         }
     }
 
     fn worst_problem(&self, settings: &Settings, chosen: &Chosen) -> Option<Problem> {
         Some(match (self.turn_taker, settings.classifier) {
+            _ if self.is_starting => return None,
             (Some(TurnTaker::Application), _) => Problem::ManualTurns,
             (Some(TurnTaker::Model), _) => Problem::ModelTurns,
             _ if self.interruptions_off => Problem::InterruptionsOff,
             (_, Classifier::Duration) if !chosen.classifier => Problem::AnySound,
-            _ if self.lacks_vad => Problem::NoVad,
+            _ if self.lacks_vad && settings.vad == VadSource::Host => Problem::NoVad,
             (_, Classifier::Builtin) if !settings.has_stt && !settings.ears => Problem::NoWords,
             _ => return None,
         })
@@ -132,6 +137,12 @@ impl Session {
         }
         if setup.turn_taker.is_some() {
             return self.stand_aside(io);
+        }
+        // Another classifier needs another engine, which can begin only while nothing is under way.
+        let is_quiet =
+            !(self.speeches.agent_has_floor() || self.turn_is_pending) && self.turns.is_idle();
+        if is_quiet && self.settings().classifier != self.engine.settings().classifier {
+            self.stand_aside(io)?;
         }
         if self.is_steering() {
             self.apply_settings(io)?;

@@ -41,6 +41,8 @@ pub(super) struct Speeches {
     is_following: bool,
     /// Late news of a speech that was cut must not begin it again.
     cut: ArrayVec<u64, 2>,
+    /// The speech that the engine has cut, until the host reports its end or begins another.
+    cutting: Option<u64>,
     /// Kept until they end, since a filler can yet become a speech of its own.
     asking: ArrayVec<u64, MAX_ASKING>,
 }
@@ -57,7 +59,7 @@ impl Speeches {
 
     /// A speech that was cut keeps the floor until the host reports its end.
     pub fn agent_has_floor(&self) -> bool {
-        self.step.is_some() || self.current.is_some() || !self.cut.is_empty()
+        self.step.is_some() || self.current.is_some() || self.cutting.is_some()
     }
 
     pub fn was_heard(&self) -> bool {
@@ -145,6 +147,7 @@ impl Speeches {
         let Some(current) = self.current.take_if(|_| number == self.number) else {
             return ArrayVec::new();
         };
+        self.cutting = Some(current.handle);
         let filler = self.step.filter(|step| step.is_known && step.handle != current.handle);
         let handles: ArrayVec<_, 2> =
             filler.map(|step| step.handle).into_iter().chain([current.handle]).collect();
@@ -179,6 +182,7 @@ impl Speeches {
         if current.is_none() && self.step.is_some_and(|step| self.is_current(step.handle)) {
             self.current = None;
         }
+        self.cutting = None;
         self.step = Some(Step {
             handle,
             is_sounding: false,
@@ -237,6 +241,7 @@ impl Speeches {
     }
 
     fn end_step(&mut self, handle: u64, out: &mut Events) {
+        self.cutting.take_if(|cutting| *cutting == handle);
         let Some(step) = self.step.take_if(|step| step.handle == handle) else { return };
         if step.is_known {
             out.push(Event::StepEnd { speech: self.number });

@@ -31,8 +31,6 @@ pub(super) struct Turns {
     quiet_since: Option<f64>,
     /// When the latest utterance was seen to end, until a turn is accepted.
     stopped_at: Option<f64>,
-    /// The host has been told to open a turn for the latest utterance, and has not ended it.
-    pub is_open: bool,
 }
 
 impl Turns {
@@ -40,25 +38,18 @@ impl Turns {
         Self { held: Vec::with_capacity(MAX_HELD_TRANSCRIPTS + 1), ..Self::default() }
     }
 
-    pub fn user_start(&mut self, onset: f64, out: &mut Commands) {
+    /// Returns whether this begins the turn afresh.
+    pub fn user_start(&mut self, onset: f64, out: &mut Commands) -> bool {
         if std::mem::replace(&mut self.is_talking, true) {
-            return;
+            return false;
         }
         (self.onset, self.acknowledged, self.quiet_since) = (onset.max(0.0), None, None);
-        (self.stopped_at, self.is_open) = (None, false);
-        if std::mem::take(&mut self.is_dismissed) {
-            self.start_afresh(out);
-        }
+        self.stopped_at = None;
+        std::mem::take(&mut self.is_dismissed) && self.start_afresh(out)
     }
 
     pub fn user_end(&mut self, now: f64) {
         (self.is_talking, self.stopped_at) = (false, Some(now));
-    }
-
-    pub fn open_if_talking(&mut self, out: &mut Commands) {
-        if self.is_talking && !std::mem::replace(&mut self.is_open, true) {
-            out.push(Command::OpenTurn);
-        }
     }
 
     pub fn stopped_at(&self) -> Option<f64> {
@@ -81,7 +72,7 @@ impl Turns {
             .take(id)
             .filter(|_| !matches!(reason, Reason::Replaced | Reason::NoWords | Reason::Repeat))
         {
-            Some(held) if held.onset < self.onset || !is_of_latest => self.start_afresh(out),
+            Some(held) if held.onset < self.onset || !is_of_latest => _ = self.start_afresh(out),
             Some(_) => self.dismiss(),
             None => {}
         }
@@ -147,10 +138,12 @@ impl Turns {
     }
 
     /// The turn begins with the latest utterance, unless earlier words may yet be part of it.
-    fn start_afresh(&self, out: &mut Commands) {
-        if !self.has_words && self.held.iter().all(|held| held.onset == self.onset) {
+    fn start_afresh(&self, out: &mut Commands) -> bool {
+        let is_alone = !self.has_words && self.held.iter().all(|held| held.onset == self.onset);
+        if is_alone {
             out.push(Command::StartTurn { start_ms: self.onset });
         }
+        is_alone
     }
 
     fn take(&mut self, id: u64) -> Option<Held> {

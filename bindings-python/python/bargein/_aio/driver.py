@@ -44,7 +44,9 @@ class Driver:
 
     def call_at(self, t_ms: float, callback: Callable[[], None]) -> asyncio.TimerHandle:
         loop = self._loop or asyncio.get_running_loop()
-        return loop.call_at(self._zero + t_ms / 1000 + _ROUNDING_SECONDS, callback)
+        # On a coarse clock a timer can fire early, and the retry must not spin.
+        when = max(self._zero + t_ms / 1000 + _ROUNDING_SECONDS, loop.time() + 0.001)
+        return loop.call_at(when, callback)
 
     def send(
         self,

@@ -23,7 +23,8 @@ from ._reports import Reports
 
 
 class Call:
-    driver: Driver  # from the first activity on
+    _core: Session  # both from the first activity on
+    driver: Driver
 
     def __init__(
         self, session: Any, chosen: Settings, model: Model | None, new_core: Callable[[], Session]
@@ -31,7 +32,7 @@ class Call:
         self.session, self.chosen, self._new_core = session, chosen, new_core
         self._model = ModelRunner(model) if model else None
         self.activity: Any = None
-        self.steering = self._failed = False
+        self._failed = False
         self.listeners, self.reports = Listeners(), Reports()
         self.speeches: dict[int, Any] = {}
         self.transcripts: dict[int, Callable[[], None]] = {}  # each as the way to deliver it
@@ -42,6 +43,10 @@ class Call:
         self._detector: Any = None
         self._link: Literal["model", "gateway"] | None = None
         self._socket: Socket | None = None
+
+    @property
+    def steering(self) -> bool:
+        return self.activity is not None and not self._failed and self._core.is_steering
 
     def guard(self, work: Callable[..., object]) -> Callable[..., None]:
         def guarded(*args: Any, **kwargs: Any) -> None:
@@ -57,7 +62,6 @@ class Call:
         if self.activity:
             self.driver.send(Session.stand_aside)
             self.driver.send(Session.user_end)  # its VAD is gone
-            self.steering = False
             if not activity:
                 self._close()
         elif activity:
@@ -81,7 +85,7 @@ class Call:
         """Hands the call back for good, because of the exception that is being handled."""
         if self._failed:
             return
-        self._failed, self.steering = True, False
+        self._failed = True
         logger.exception("bargein failed; LiveKit's plain VAD handling takes over this call")
         with contextlib.suppress(Exception):  # whatever broke must not stop the rest
             self.activity.interruption_by_audio_activity_enabled = True
@@ -90,11 +94,9 @@ class Call:
                 repair()
 
     def _follow_options(self) -> None:
-        setup = setup_of(self.activity)
         self._link = "model" if self._model else "gateway" if self._detector else None
         self.driver.send(Session.configure, **settings_for(self.activity) | self.chosen)
-        self.steering = not setup["turn_taker"] and not self._failed
-        self.driver.send(Session.describe, link=self._link, **setup)
+        self.driver.send(Session.describe, link=self._link, **setup_of(self.activity))
 
     def _carry_out(self, reply: Reply) -> None:
         if isinstance(reply, Action):

@@ -17,10 +17,17 @@ from pipecat.turns.user_start import (
 )
 from pipecat.turns.user_turn_controller import UserTurnController
 
+from bargein.commands import Advise
 from bargein.pipecat._call import Call
 
 logger = logging.getLogger("bargein")
 
+_ADVICE = {
+    "no_vad": "The pipeline has no VAD, so bargein cannot tell when the caller makes a sound. "
+    "Give the user aggregator a vad_analyzer.",
+    "no_words": "The pipeline has no STT, so any long sound stops the bot for good. Put an STT "
+    "before BargeIn.input(), or pass has_stt=False if this is meant.",
+}
 # The start strategies that interrupt the bot by a rule of their own.
 _Rival = (
     ExternalUserTurnStartStrategy
@@ -62,7 +69,8 @@ class Advice:
                 logger.warning("%s", problem)
 
     def _worst_problem(self, controller: UserTurnController | None) -> str | None:
-        settings = self._call.session.settings
+        replies = self._call.describe(lacks_vad=not self._has_vad, is_starting=False)
+        found = next((reply.problem for reply in replies if isinstance(reply, Advise)), "")
         starts = (controller.user_turn_strategies.start or []) if controller else []
         rival = next((type(start).__name__ for start in starts if isinstance(start, _Rival)), None)
         if self._model_takes_turns:
@@ -89,16 +97,9 @@ class Advice:
             )
         if self.stt_is_downstream:
             return "Transcripts bypass bargein. Put BargeIn.input() after the STT."
-        if not self._has_vad and settings["vad"] == "host":
-            return (
-                "The pipeline has no VAD, so bargein cannot tell when the caller makes a sound. "
-                "Give the user aggregator a vad_analyzer."
-            )
-        if not (settings["has_stt"] or self._call.model_listens or "has_stt" in self._call.chosen):
-            return (
-                "The pipeline has no STT, so any long sound stops the bot for good. Put an STT "
-                "before BargeIn.input(), or pass has_stt=False if this is meant."
-            )
+        # `has_stt=False` says that having none is meant.
+        if found in _ADVICE and not (found == "no_words" and "has_stt" in self._call.chosen):
+            return _ADVICE[found]
         if controller is None:
             return (
                 "bargein cannot reach the stop strategies in this release of Pipecat, so an "

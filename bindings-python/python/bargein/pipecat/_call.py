@@ -72,7 +72,7 @@ class Call:
 
     def start(self) -> None:
         self.driver.start()
-        self._describe(turns_need_voice=True, commits_late=True)
+        self.describe(turns_need_voice=True, commits_late=True, is_starting=True)
         if "has_stt" not in self._shown:
             self._show(has_stt=False)  # an STT announces itself once the pipeline has started
 
@@ -82,22 +82,26 @@ class Call:
         self.chosen.update(settings)
         self.send(Session.configure, **settings)
 
+    def describe(self, **found: Any) -> list[Reply]:
+        """Tells the session what is new about the pipeline."""
+        known, self._setup = self._setup, self._setup | found
+        return [] if known == self._setup else self.send(Session.describe, **self._setup)
+
     def meet_stt(self, *, is_segmented: bool) -> None:
         self._stt_is_segmented = is_segmented
         self._show(has_stt=True, has_interims=False if is_segmented else None)
 
     def meet_model(self) -> None:
         self.model_listens = True
-        self._describe(model_listens=True)
+        self.describe(model_listens=True)
 
     def user_start(self, start_ms: float) -> None:
         """The VAD has heard `start_ms` of voice, which is when plain Pipecat interrupts."""
         self.caller_is_talking = self._is_voiced = True
         self._earlier_end_ms = self._last_end_ms
         self._transcripts.expect_more()
-        self._describe(vad_start_ms=start_ms)
-        replies = self.send(Session.user_start, start_ms)
-        self.audio_was_no_turn |= any(isinstance(each, commands.StartTurn) for each in replies)
+        self.describe(vad_start_ms=start_ms)
+        self.send(Session.user_start, start_ms)
 
     def voice(self, is_voiced: bool) -> None:
         if self.caller_is_talking and is_voiced != self._is_voiced:
@@ -107,6 +111,7 @@ class Call:
     def user_end(self, ago_ms: float) -> None:
         if self.caller_is_talking:
             self.caller_is_talking, self._last_end_ms = False, max(self.now() - ago_ms, 0)
+            self.must_open_turn = False
             self.send(Session.user_end, ago_ms)
 
     def transcript(self, frame: Transcript) -> None:
@@ -127,9 +132,11 @@ class Call:
         if self.failed:
             self._release_all()
 
-    def model_transcript(self, frame: TranscriptionFrame) -> None:
+    def model_transcript(self, frame: Transcript) -> None:
         """A speech-to-speech model's own text, which Pipecat delivers by itself."""
-        self.send(Session.model_text, self._transcripts.pass_by(frame), frame.text)
+        number = self._transcripts.pass_by(frame)
+        if isinstance(frame, TranscriptionFrame):
+            self.send(Session.model_text, number, frame.text)
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
@@ -142,7 +149,8 @@ class Call:
         """Lets go of the audio and the text for good. Call it while handling the exception."""
         if not self.failed:
             logger.exception("bargein failed; the call goes on with plain VAD interruption")
-        self.failed, self.paused, self.ducked = True, False, False
+            self.failed, self.paused, self.ducked = True, False, False
+            self.close()
         self._release_all()
         self.wake_output.set()
 
@@ -159,11 +167,6 @@ class Call:
         if self._shown | shown != self._shown:
             self._shown |= shown
             self.send(Session.configure, **(shown | self.chosen))
-
-    def _describe(self, **found: Any) -> None:
-        if self._setup | found != self._setup:
-            self._setup |= found
-            self.send(Session.describe, **self._setup)
 
     def _carry_out(self, reply: Reply) -> None:
         if self.failed:
@@ -191,6 +194,7 @@ class Call:
                 self.holds_audio = True
             case commands.HandOver():
                 self.holds_audio, self.hand_over = False, reply
+            # Pipecat ends the turns that it has opened. This is for audio that the gate still has.
             case commands.EndTurn() if self.hand_over and self.hand_over.is_turn:
                 self.to_aggregator.put_nowait(reply)
         if isinstance(reply, Action):

@@ -5,6 +5,7 @@ import time
 from pipecat.frames.frames import (
     Frame,
     InputAudioRawFrame,
+    InterimTranscriptionFrame,
     InterruptionFrame,
     StartFrame,
     TranscriptionFrame,
@@ -43,7 +44,9 @@ class BargeInGate(FrameProcessor):
             case InterruptionFrame():
                 call.model_awaits_interruption = False
                 self._truncate_where_heard()
-            case TranscriptionFrame() if direction is FrameDirection.UPSTREAM:
+            case TranscriptionFrame() | InterimTranscriptionFrame() if (
+                direction is FrameDirection.UPSTREAM
+            ):
                 call.model_transcript(frame)
         await self.push_frame(frame, direction)
 

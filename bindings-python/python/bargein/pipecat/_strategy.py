@@ -55,7 +55,7 @@ class BargeInStrategy(BaseUserTurnStartStrategy):  # type: ignore[no-untyped-cal
         with call.guarded():
             self._advice.observe(frame)
             await self._listen(frame)
-        is_voice = call.caller_is_talking and (call.must_open_turn or call.failed)
+        is_voice = call.must_open_turn or (call.failed and call.caller_is_talking)
         call.must_open_turn = False
         is_text = isinstance(frame, Transcript) and not is_from_model(frame)
         if not self._in_turn and (is_voice or is_text):

@@ -23,9 +23,10 @@ fn the_classifier_follows_the_agent_unless_one_is_chosen() {
         (named("classifier", "builtin"), gateway, Classifier::Builtin),
         (settings(|own| own.classifier = Classifier::Duration), gateway, Classifier::Duration),
     ] {
-        let mut host = waiting(given);
-        host.send(0.0, SessionEvent::Describe(setup));
-        assert_eq!(host.session.engine().settings().classifier, classifier, "{setup:?}");
+        for mut host in [waiting(given.clone()), Host::of(Session::new(given))] {
+            host.send(0.0, SessionEvent::Describe(setup));
+            assert_eq!(host.session.engine().settings().classifier, classifier, "{setup:?}");
+        }
     }
 }
 
@@ -63,7 +64,8 @@ fn the_vads_own_delay_is_the_least_length_unless_length_decides() {
 fn the_worst_problem_is_named_once_and_a_turn_taker_is_left_to_it() {
     let mut host = waiting(named("has_stt", false));
     let advice = |problem| [Advise { problem }];
-    assert_eq!(host.describe(0.0, |_| {}), advice(Problem::NoWords));
+    assert_eq!(host.describe(0.0, |setup| setup.is_starting = true), []);
+    assert_eq!(host.describe(0.0, |setup| setup.is_starting = false), advice(Problem::NoWords));
     assert_eq!(host.describe(0.0, |setup| setup.lacks_vad = true), advice(Problem::NoVad));
     let manual = |setup: &mut Setup| setup.turn_taker = Some(TurnTaker::Application);
     assert_eq!(host.describe(0.0, manual), advice(Problem::ManualTurns));
@@ -80,6 +82,17 @@ fn a_turn_opens_once_the_caller_is_talking_and_the_agent_is_done() {
     assert_eq!(host.send(2100.0, Event::SpeechEnd { speech: REPLY }), [OpenTurn]);
     assert_eq!(host.send(2200.0, Event::Tick), []);
     assert_eq!(host.send(2300.0, Event::TurnCommit), [OpenTurn]);
+}
+
+#[test]
+fn a_cut_speech_keeps_the_floor_until_either_of_its_ends() {
+    for end in [Event::StepEnd { speech: REPLY }, Event::SpeechEnd { speech: REPLY }] {
+        let mut host = Host::speaking(|_| {});
+        host.describe(0.0, |setup| setup.turns_need_voice = true);
+        host.send(2000.0, START);
+        assert!(!host.say(2100.0, 1, "Stop.").contains(&OpenTurn));
+        assert!(host.send(2130.0, end).contains(&OpenTurn));
+    }
 }
 
 #[test]

@@ -198,9 +198,10 @@ def line_rows() -> list[Row]:
         lambda: python_figures("line"), lambda runs: cpu_of(runs) / LINE_MS_BAR, least=1
     )
     cpu, growth = cpu_of(runs), max(abs(run["growth"]) for run in runs)
-    call = "a `Line` on an 8 kHz µ-law call with echo, Python"
+    call = "a `Line` on an 8 kHz µ-law call with echo, no ears, Python"
     return [
         Row(f"CPU a second, {call}", "", ms(cpu), f"< {LINE_MS_BAR:g} ms", cpu < LINE_MS_BAR),
+        Row("the same with ears, on all threads", "", ms(runs[0]["with_ears"]), "none", True),
         Row(
             f"growth a minute over an hour, {call}",
             "",

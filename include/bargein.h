@@ -947,8 +947,8 @@ const struct bargein_gateway_action *bargein_gateway_actions_get(const struct ba
                                                                  size_t index);
 
 // Makes a line whose wire carries mono audio at this rate and in this encoding, both ways.
-// `settings` may be NULL for the defaults, and "vad" is "builtin" unless it is set. `folder` may be
-// NULL for no call log.
+// `settings` may be NULL for the defaults, and "vad" is "builtin" and "ears" on unless they are set.
+// `folder` may be NULL for no call log.
 bargein_status bargein_line_new(uint32_t rate,
                                 bargein_encoding encoding,
                                 const struct bargein_settings *settings,

@@ -17,8 +17,8 @@ CHUNK_BYTES = 2 * TTS_RATE // 10
 ECHO_DELAY, ECHO_GAIN = RATE * 160 // 1000, 0.1
 
 
-def new_line() -> Line:
-    return Line(RATE, "mulaw", has_stt=False, duck_db=12)
+def new_line(*, ears: bool) -> Line:
+    return Line(RATE, "mulaw", has_stt=False, duck_db=12, ears=ears)
 
 
 def to_mulaw(samples: np.ndarray) -> bytes:
@@ -39,7 +39,8 @@ def script() -> tuple[list[bytes], list[bytes]]:
     caller[4 * RATE : 6 * RATE] = voice[2 * RATE : 4 * RATE]
     caller[14 * RATE : 19 * RATE] = voice[10 * RATE :]
     # The echo depends on what the line plays, so a first call makes it, frame by frame.
-    line, frames, size = Line(RATE, has_stt=False, duck_db=12), [], RATE * FRAME_MS // 1000
+    line = Line(RATE, has_stt=False, duck_db=12, ears=False)
+    frames, size = [], RATE * FRAME_MS // 1000
     line.say(0, 1, tts, TTS_RATE)
     for start in range(0, len(caller), size):
         t, heard = start * 1000 / RATE, caller[start : start + size]
@@ -68,13 +69,15 @@ def play_round(line: Line, number: int, chunks: list[bytes], frames: list[bytes]
 
 
 def main() -> None:
-    line, (chunks, frames), costs = new_line(), script(), np.zeros(ROUNDS)
+    line, (chunks, frames), costs = new_line(ears=False), script(), np.zeros(ROUNDS)
     for number in range(ROUNDS):
         if number == ROUNDS // 5:
             before = live_bytes()
         costs[number] = play_round(line, number, chunks, frames)
     growth = (live_bytes() - before) / (ROUNDS * ROUND_SECS / 60 * 4 / 5)
-    print(json.dumps({"cpu": statistics.median(costs), "growth": growth}))
+    line = new_line(ears=True)
+    with_ears = statistics.median(play_round(line, n, chunks, frames) for n in range(ROUNDS // 10))
+    print(json.dumps({"cpu": statistics.median(costs), "with_ears": with_ears, "growth": growth}))
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ const LineEvents = EngineEvents as unknown as abstract new (
  *
  * Pauses, resumes and ducks are carried out by the time that their actions come back. Stop the TTS
  * at an `interrupt`, and answer each `release` or, with no STT, each `turn`. `vad` is `builtin`
- * unless you say otherwise.
+ * and `ears` is on unless you say otherwise.
  */
 export class Line extends LineEvents {
   readonly #handle: CallHandle<Action>;

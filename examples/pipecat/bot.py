@@ -1,4 +1,4 @@
-"""A Pipecat bot that talks through "mm-hm", resumes after a cough and stops for "wait".
+"""A Pipecat bot that talks through "mm-hm" and a cough, and stops for "wait".
 
 The caller and the services are scripted, so it needs no keys: `python examples/pipecat/bot.py`.
 """

@@ -18,8 +18,8 @@ use crate::{Actions, Encoding, Engine, Settings, Status};
 pub type Line = Engine;
 
 /// Makes a line whose wire carries mono audio at this rate and in this encoding, both ways.
-/// `settings` may be NULL for the defaults, and "vad" is "builtin" unless it is set. `folder` may be
-/// NULL for no call log.
+/// `settings` may be NULL for the defaults, and "vad" is "builtin" and "ears" on unless they are set.
+/// `folder` may be NULL for no call log.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bargein_line_new(
     rate: u32,

@@ -45,7 +45,8 @@ impl Call {
         })
     }
 
-    /// A call carried by a [`Line`]. Its `vad` is `builtin` unless the changes say otherwise.
+    /// A call carried by a [`Line`]. Unless the changes say otherwise, its `vad` is `builtin`, and it
+    /// has ears if this build has the model.
     pub fn line(
         rate: u32,
         encoding: Encoding,
@@ -54,7 +55,7 @@ impl Call {
     ) -> Result<Self> {
         guard(|| {
             let mut settings = Settings::default();
-            settings.vad = VadSource::Builtin;
+            (settings.vad, settings.ears) = (VadSource::Builtin, cfg!(feature = "ears"));
             let line = Box::new(Line::new(rate, encoding, changed(settings, changes)?)?);
             let (recorder, log_path) = start_log(recording, line.settings())?;
             Ok(Self::of(Decider::Line(line, recorder), log_path))

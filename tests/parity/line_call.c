@@ -38,6 +38,7 @@ int main(int argc, char **argv) {
     bargein_playout *playout;
     OK(bargein_settings_set_number(settings, "duck_db", 12));
     OK(bargein_settings_set_number(settings, "sensitivity", 0.75));
+    OK(bargein_settings_set_bool(settings, "ears", false));
     OK(bargein_line_new(8000, BARGEIN_ENCODING_S16, settings, path(argv[1], "c-log"), false, &line));
     OK(bargein_playout_new(8000, BARGEIN_ENCODING_MULAW, settings, &playout));
 

@@ -4,7 +4,13 @@ import { Line, Playout } from 'bargein';
 const folder = process.argv[2];
 const [tts, caller, audio] = [readFileSync(`${folder}/tts`), readFileSync(`${folder}/caller`), []];
 
-const line = new Line({ rate: 8000, duckDb: 12, sensitivity: 0.75, record: `${folder}/node-log` });
+const line = new Line({
+  rate: 8000,
+  duckDb: 12,
+  sensitivity: 0.75,
+  ears: false,
+  record: `${folder}/node-log`,
+});
 const playout = new Playout({ rate: 8000, encoding: 'mulaw', duckDb: 12 });
 for (let start = 0; start < tts.length; start += 9999) {
   const chunk = { speech: 1, audio: tts.subarray(start, start + 9999), rate: 24_000 };

@@ -6,7 +6,7 @@ from bargein import Line, Playout
 folder = Path(sys.argv[1])
 tts, caller, audio = (folder / "tts").read_bytes(), (folder / "caller").read_bytes(), bytearray()
 
-line = Line(8000, duck_db=12, sensitivity=0.75, record=folder / "python-log")
+line = Line(8000, duck_db=12, sensitivity=0.75, ears=False, record=folder / "python-log")
 playout = Playout(8000, "mulaw", duck_db=12)
 for start in range(0, len(tts), 9999):
     line.say(0, 1, tts[start : start + 9999], 24_000, "And so on.")

@@ -95,7 +95,8 @@ class Bot:
     ):
         self.actions, self.heard, self.passed, self.errors, self.turns = [], [], [], [], 0
         self.asked_at = []
-        self.barge_in = BargeIn(**{"on_action": self.actions.append, **options})
+        # The caller's voice is a buzz, which ears would know for a noise.
+        self.barge_in = BargeIn(**{"on_action": self.actions.append, "ears": False, **options})
         self.transport = ScriptedTransport()
         self.stt = ScriptedSTT() if isinstance(stt, bool) else stt
         self.llm, self.tts = ScriptedLLM(replies), ScriptedTTS(timed_words=timed_words)

@@ -208,11 +208,7 @@ def test_the_example(monkeypatch, capsys):
     monkeypatch.setattr(asyncio, "run", lambda main: in_virtual_time(lambda: main)())
     runpy.run_path(str(ROOT / "examples" / "pipecat" / "bot.py"), run_name="__main__")
     printed = capsys.readouterr().out
-    assert re.findall("pause|resume|interrupt ", printed) == [
-        "pause",
-        "resume",
-        "pause",
-        "interrupt ",
-    ]
+    assert "sound_of_noise" in printed
+    assert re.findall("pause|resume|interrupt ", printed) == ["pause", "interrupt "]
     assert "{'role': 'user', 'content': 'wait, make it Tuesday'}" in printed
     assert "mm-hm" not in printed

@@ -36,25 +36,25 @@ def verdicts(line):
 
 @pytest.mark.parametrize("in_real_time", [False, True])
 def test_words_pause_the_agent_sooner_than_their_length_does(in_real_time):
-    [(by_ear, reason)] = play(OBJECTION, ears=True, in_real_time=in_real_time)[1]
-    [(by_length, _)] = play(OBJECTION)[1]
+    [(by_ear, reason)] = play(OBJECTION, in_real_time=in_real_time)[1]
+    [(by_length, _)] = play(OBJECTION, ears=False)[1]
     assert reason == "sound_of_words"
     assert by_ear < by_length
 
 
 def test_a_backchannel_that_is_long_enough_to_pause_the_agent_does_not():
-    assert play(UH_HUH, sensitivity=1)[1] != []
-    assert play(UH_HUH, sensitivity=1, ears=True)[1] == []
+    assert play(UH_HUH, sensitivity=1, ears=False)[1] != []
+    assert play(UH_HUH, sensitivity=1)[1] == []
 
 
 def test_the_model_listens_only_in_an_overlap(tmp_path):
-    assert verdicts(play(OBJECTION, ears=True, record=tmp_path)[0])
-    assert not verdicts(play(OBJECTION, ears=True, record=tmp_path, agent_speaks=False)[0])
+    assert verdicts(play(OBJECTION, record=tmp_path)[0])
+    assert not verdicts(play(OBJECTION, record=tmp_path, agent_speaks=False)[0])
 
 
 @pytest.mark.parametrize("flags", [[], ["--ears"]])
 def test_a_replay_is_exact_with_the_logged_verdicts_and_close_with_fresh_ones(tmp_path, flags):
-    line, [(t, _)] = play(OBJECTION, ears=True, record=tmp_path, record_audio=True)
+    line, [(t, _)] = play(OBJECTION, record=tmp_path, record_audio=True)
     command = [sys.executable, "-m", "bargein", "replay", "--json", *flags, line.log_path]
     actions = map(json.loads, subprocess.check_output(command).splitlines())
     [pause] = [action for action in actions if action["type"] == "pause"]
@@ -66,7 +66,7 @@ def test_a_replay_is_exact_with_the_logged_verdicts_and_close_with_fresh_ones(tm
 def test_a_missing_or_broken_model_is_logged_once_and_changes_nothing(tmp_path, content):
     if content:
         (tmp_path / "model.onnx").write_bytes(content)
-    code = "from test_ears import *; assert play(OBJECTION, ears=True)[1] == play(OBJECTION)[1]"
+    code = "from test_ears import *; assert play(OBJECTION)[1] == play(OBJECTION, ears=False)[1]"
     env = {**os.environ, "BARGEIN_EARS_MODEL": str(tmp_path / "model.onnx")}
     run = subprocess.run(
         [sys.executable, "-c", code], cwd=Path(__file__).parent, env=env, capture_output=True
@@ -77,7 +77,7 @@ def test_a_missing_or_broken_model_is_logged_once_and_changes_nothing(tmp_path, 
 
 
 def test_the_child_of_a_fork_has_ears_too():
-    expected = play(OBJECTION, ears=True)[1]
+    expected = play(OBJECTION)[1]
     if (child := os.fork()) == 0:
-        os._exit(play(OBJECTION, ears=True)[1] != expected)
+        os._exit(play(OBJECTION)[1] != expected)
     assert os.waitpid(child, 0)[1] == 0

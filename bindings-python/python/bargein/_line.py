@@ -20,7 +20,7 @@ class Line(TurnEvents[Action], LineBase):
 
     Pauses, resumes and ducks are carried out by the time that their actions come back. Stop the TTS
     at an `Interrupt`, and answer each `Release` or, with no STT, each `Turn`. `vad` is `builtin`
-    unless you say otherwise, and `record` is as for an `Engine`.
+    and `ears` is on unless you say otherwise, and `record` is as for an `Engine`.
     """
 
     __slots__ = ()

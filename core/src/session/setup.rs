@@ -58,7 +58,7 @@ named_enum! {
         AnySound = (4, "any_sound"),
         /// Only words can stop the agent.
         NoVad = (5, "no_vad"),
-        /// There is only the length of a sound to go by.
+        /// There is no STT, and no speech-to-speech model with ears to judge for it.
         NoWords = (6, "no_words"),
     }
 }
@@ -98,10 +98,7 @@ impl Setup {
                 None => Classifier::Builtin,
             };
         }
-        if !chosen.ears {
-            // Such a model gives no words in time, and length alone would lose a short "no".
-            settings.ears = self.model_listens && !settings.has_stt;
-        }
+        settings.ears |= !chosen.ears;
         if let Some(vad_start_ms) = self.vad_start_ms.filter(|_| !chosen.min_duration_ms) {
             settings.min_duration_ms = match settings.classifier {
                 // It would otherwise stop for the shortest sound that the VAD finds.
@@ -112,6 +109,7 @@ impl Setup {
     }
 
     fn worst_problem(&self, settings: &Settings, chosen: &Chosen) -> Option<Problem> {
+        let goes_by_ear = self.model_listens && settings.ears;
         Some(match (self.turn_taker, settings.classifier) {
             _ if self.is_starting => return None,
             (Some(TurnTaker::Application), _) => Problem::ManualTurns,
@@ -119,7 +117,7 @@ impl Setup {
             _ if self.interruptions_off => Problem::InterruptionsOff,
             (_, Classifier::Duration) if !chosen.classifier => Problem::AnySound,
             _ if self.lacks_vad && settings.vad == VadSource::Host => Problem::NoVad,
-            (_, Classifier::Builtin) if !settings.has_stt && !settings.ears => Problem::NoWords,
+            (_, Classifier::Builtin) if !(settings.has_stt || goes_by_ear) => Problem::NoWords,
             _ => return None,
         })
     }

@@ -42,7 +42,12 @@ function buildSession(call) {
 }
 
 function attachTo(call, session) {
-  const options = { record: join(FOLDER, call.name), ...settingsOf(call.script.attach) };
+  // The caller's voice is a buzz, which ears would know for a noise.
+  const options = {
+    record: join(FOLDER, call.name),
+    ears: false,
+    ...settingsOf(call.script.attach),
+  };
   if (call.script.model) options.classifier = classifier(call, call.script.model);
   const attachment = attach(session, options);
   attachment.onAction(({ audio, ...action }) => call.actions.push(action));

@@ -49,7 +49,8 @@ def build_session(call):
 
 
 def attach_to(call, session):
-    options = {"record": FOLDER / call.name, **call.script.get("attach", {})}
+    # The caller's voice is a buzz, which ears would know for a noise.
+    options = {"record": FOLDER / call.name, "ears": False, **call.script.get("attach", {})}
     if "model" in call.script:
         options["classifier"] = classifier(call, call.script["model"])
     attachment = attach(session, **options)

@@ -15,7 +15,7 @@ ADVICE = {
     "to True",
     "any_sound": 'little to do in mode "vad", where any sound interrupts; leave the mode unset',
     "no_vad": "little to do with no VAD, as only words can stop the agent; give the session a vad",
-    "no_words": "little to do with no words to judge; give the session an stt, or turn ears on",
+    "no_words": "little to do with no words to judge; give the session an stt",
 }
 
 

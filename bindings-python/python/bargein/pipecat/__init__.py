@@ -36,7 +36,7 @@ class BargeIn:
         on_action: A function, sync or async, that is shown each of the engine's actions.
         lead_ms: How much audio the transport gets in advance. A pause is heard that much later.
         settings: The engine's settings. Left out, `has_stt`, `has_interims` and `min_duration_ms`
-            follow the pipeline, and `ears` is on if there is a `gate` and no STT.
+            follow the pipeline, and `ears` is on.
     """
 
     def __init__(

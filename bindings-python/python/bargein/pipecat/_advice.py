@@ -25,7 +25,7 @@ logger = logging.getLogger("bargein")
 _ADVICE = {
     "no_vad": "The pipeline has no VAD, so bargein cannot tell when the caller makes a sound. "
     "Give the user aggregator a vad_analyzer.",
-    "no_words": "The pipeline has no STT, so any long sound stops the bot for good. Put an STT "
+    "no_words": "The pipeline has no STT, so any word or long sound stops the bot for good. Put an STT "
     "before BargeIn.input(), or pass has_stt=False if this is meant.",
 }
 # The start strategies that interrupt the bot by a rule of their own.

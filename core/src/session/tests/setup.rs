@@ -31,20 +31,15 @@ fn the_classifier_follows_the_agent_unless_one_is_chosen() {
 }
 
 #[test]
-fn ears_are_on_for_a_model_with_no_stt_until_the_host_says_otherwise() {
-    let mut host = waiting(Settings::default());
-    host.describe(0.0, |setup| setup.model_listens = true);
-    let mut has_ears_after = |name, value: bool| {
+fn ears_are_on_unless_the_host_says_otherwise() {
+    for (given, has_ears) in [(Settings::default(), true), (named("ears", false), false)] {
+        let mut host = waiting(given);
+        host.describe(0.0, |_| {});
         let mut settings = host.session.settings().clone();
-        settings.set(name, value).unwrap();
+        settings.set("echo_guard", true).unwrap();
         host.send(0.0, Event::Configure(&settings));
-        host.session.ears().is_some()
-    };
-    assert!(has_ears_after("has_stt", false));
-    assert!(has_ears_after("echo_guard", true));
-    assert!(!has_ears_after("has_stt", true));
-    assert!(!has_ears_after("ears", false));
-    assert!(!has_ears_after("has_stt", false));
+        assert_eq!(host.session.ears().is_some(), has_ears);
+    }
 }
 
 #[test]

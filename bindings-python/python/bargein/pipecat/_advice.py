@@ -25,8 +25,8 @@ logger = logging.getLogger("bargein")
 _ADVICE = {
     "no_vad": "The pipeline has no VAD, so bargein cannot tell when the caller makes a sound. "
     "Give the user aggregator a vad_analyzer.",
-    "no_words": "The pipeline has no STT, so any word or long sound stops the bot for good. Put an STT "
-    "before BargeIn.input(), or pass has_stt=False if this is meant.",
+    "no_words": "The pipeline has no STT, so any word or long sound stops the bot for good. "
+    "Put an STT before BargeIn.input(), or pass has_stt=False if this is meant.",
 }
 # The start strategies that interrupt the bot by a rule of their own.
 _Rival = (

@@ -126,7 +126,7 @@ impl Setup {
 impl Session {
     pub(super) fn describe(&mut self, setup: Setup, io: &mut Io) -> Result<()> {
         let steering = &mut self.steering;
-        steering.setup = setup;
+        (steering.setup, steering.is_described) = (setup, true);
         setup.fill_in(&mut steering.settings, &steering.chosen);
         let problem = setup.worst_problem(&steering.settings, &steering.chosen);
         if let Some(problem) = problem.filter(|problem| !steering.advised.contains(problem)) {

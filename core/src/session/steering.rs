@@ -20,6 +20,8 @@ pub(super) struct Steering {
     /// As the host gave them, with what follows from its setup.
     pub settings: Settings,
     pub setup: Setup,
+    /// Until the host gives a setup, no setting follows from it.
+    pub is_described: bool,
     pub chosen: Chosen,
     pub advised: Vec<Problem>,
     /// The call's first agent sound.
@@ -36,6 +38,7 @@ impl Steering {
             state: State::Waiting,
             settings,
             setup: Setup::default(),
+            is_described: false,
             chosen,
             advised: Vec::new(),
             first_sound: None,
@@ -109,10 +112,12 @@ impl Session {
     }
 
     pub(super) fn configure(&mut self, settings: &Settings, io: &mut Io) -> Result<()> {
-        let Steering { settings: own, setup, chosen, .. } = &mut self.steering;
+        let Steering { settings: own, setup, is_described, chosen, .. } = &mut self.steering;
         chosen.note(own, settings);
         own.clone_from(settings);
-        setup.fill_in(own, chosen);
+        if *is_described {
+            setup.fill_in(own, chosen);
+        }
         if self.is_steering() { self.apply_settings(io) } else { Ok(()) }
     }
 

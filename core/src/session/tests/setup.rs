@@ -43,6 +43,14 @@ fn ears_are_on_unless_the_host_says_otherwise() {
 }
 
 #[test]
+fn nothing_follows_from_a_setup_that_was_never_given() {
+    let mut host = Host::speaking(|_| {});
+    let changed = named("sensitivity", 0.8);
+    host.send(0.0, Event::Configure(&changed));
+    assert_eq!(host.session.engine().settings(), &changed);
+}
+
+#[test]
 fn the_vads_own_delay_is_the_least_length_unless_length_decides() {
     for (given, least_ms) in [
         (Settings::default(), 200.0),

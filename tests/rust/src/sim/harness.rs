@@ -1,3 +1,4 @@
+use bargein::ears::Ears;
 use bargein::{ActionBuffer, Actions, Engine, Event, Settings};
 
 use super::delivery::Delivery;
@@ -105,6 +106,9 @@ impl Harness {
         self.growth_bytes +=
             allocation_counter::measure(|| handled = Some(engine.handle(t, event))).bytes_current;
         self.single.store(handled.unwrap().unwrap());
+        // A look's audio is the host's to free.
+        let look = || drop(engine.ears().and_then(Ears::take_look));
+        self.growth_bytes += allocation_counter::measure(look).bytes_current;
         require!(5, self.growth_bytes <= MAX_GROWTH_BYTES, "memory grew by {}", self.growth_bytes);
 
         for action in self.single.actions() {

@@ -41,10 +41,14 @@ pub fn frame(ms: usize) -> Event<'static> {
     Event::PushAudio(Frame::new(Samples::Silence(16 * ms), 16_000, 1).unwrap())
 }
 
+/// How many mixtures there are without ears, and then with them.
+pub const MIXTURES: usize = 128;
+
 /// The defaults, then mixtures of ordinary and extreme values.
 pub fn settings(classifier: Classifier) -> &'static [Settings] {
     static POOLS: LazyLock<Vec<Vec<Settings>>> = LazyLock::new(|| {
-        let pool = |&classifier| (0..256).map(|seed| mixture(classifier, seed)).collect();
+        let pool =
+            |&classifier| (0..2 * MIXTURES as u64).map(|seed| mixture(classifier, seed)).collect();
         Classifier::ALL.iter().map(pool).collect()
     });
     &POOLS[Classifier::ALL.iter().position(|&kind| kind == classifier).unwrap()]
@@ -54,6 +58,7 @@ fn mixture(classifier: Classifier, seed: u64) -> Settings {
     let mut rng = Rng::with_seed(seed);
     let mut settings = Settings::default();
     settings.classifier = classifier;
+    settings.ears = seed >= MIXTURES as u64;
     settings.extra_stop_words = vec![STOP_WORD.into()];
     let mut vary = |name: &str, values: &[f64]| {
         if seed > 0 && rng.u8(..4) == 0 {

@@ -1,5 +1,5 @@
-//! One seeded call: an agent, a caller with a VAD and an STT, a classifier and a microphone, all behind
-//! a channel that delays, loses, repeats and reorders.
+//! One seeded call: an agent, a caller with a VAD and an STT, a classifier, ears and a microphone, all
+//! behind a channel that delays, loses, repeats and reorders.
 
 use bargein::{Action, ActionKind, Answer, Classifier, Event, Settings, Transcript};
 use fastrand::Rng;
@@ -32,7 +32,8 @@ pub fn play(seed: u64) -> (Call, Checked) {
             Classifier::Duration,
         ])
         .unwrap();
-    let pool = props::settings(classifier);
+    // A call has ears throughout or never, since their buffer would count as growth.
+    let pool = rng.choice(props::settings(classifier).chunks(props::MIXTURES)).unwrap();
     let mut call = Call::new(rng.choice(pool).unwrap());
     let mut world = World {
         pool,
@@ -128,6 +129,7 @@ impl World {
             t += length;
             if self.chance(90) {
                 self.plan_vad(onset, t);
+                self.plan_ears(onset);
             }
             self.plan_stt(onset, t);
             if self.chance(15) {
@@ -148,6 +150,17 @@ impl World {
             self.send(end, Event::Voice { voiced: false });
         }
         self.send(end + 250.0, Event::UserEnd { ago_ms: 250.0 });
+    }
+
+    /// Verdicts that have nothing to do with what was said, and so are often wrong.
+    fn plan_ears(&mut self, onset: f64) {
+        for look in 0..self.rng.u8(..4) {
+            let verdicts = [(0.9, 0.05), (0.6, 0.1), (0.1, 0.1), (0.05, 0.9)];
+            let (words, no_speech) = self.rng.choice(verdicts).unwrap();
+            let ago_ms = self.up_to(300.0);
+            let at = onset + 200.0 + 150.0 * f64::from(look) + ago_ms;
+            self.send(at, Event::Sound { words, no_speech, ago_ms });
+        }
     }
 
     fn plan_stt(&mut self, onset: f64, end: f64) {

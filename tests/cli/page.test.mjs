@@ -331,9 +331,11 @@ test('text keeps its own direction, and cannot turn any other round', async (t) 
 });
 
 test("an audit's overlaps can be opened and heard, from the list and from the plot", async (t) => {
-  const page = await open(t, ['audit', EXAMPLE, SAMPLE], { prepare: notePlayedSound });
+  const page = await open(t, ['audit', '--slow-ms=800', EXAMPLE, SAMPLE], {
+    prepare: notePlayedSound,
+  });
   assert.equal(await textOf(page, '#about'), '7 overlaps in 2 calls');
-  await page.click('#decisions button:has-text("call.wav at 0:11")');
+  await page.click('#decisions button:has-text("call.wav at 0:10")');
   assert.equal(await page.textContent('#play'), 'Stop');
   assert.equal((await page.evaluate(() => window.played)).offset, 0);
   // The log's interruption silenced its agent after 0.36 s.

@@ -15,6 +15,8 @@ const QUICKEST_MS: f64 = 100.0;
 const LATEST_MS: f64 = 2000.0;
 /// An agent that goes on for this long and is not cut has simply finished.
 const FINISHED_MS: f64 = 2000.0;
+/// A phone line can leave less than this of "Stop.", too little for the audio model to tell it from "mm".
+const SCRAP_MS: f64 = 200.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -110,6 +112,10 @@ pub fn find(file: &str, heard: &Heard, slow_ms: f64) -> Vec<Overlap> {
         let stop = stop_after(from, heard).filter(|stop| {
             caller == Intent::Interruption || next.is_none_or(|next| stop.to < next + QUICKEST_MS)
         });
+        let caller = match group {
+            [moment] if stop.is_some() && is_scrap(moment, heard) => caller.max(Intent::Unclear),
+            _ => caller,
+        };
         let words = group.iter().map(|moment| &*moment.words).filter(|words| !words.is_empty());
         let would_silence =
             group.iter().find_map(|moment| Some(moment.from + moment.silent_after? - from));
@@ -169,6 +175,14 @@ fn intent(moment: &Moment) -> Intent {
         Outcome::FalseInterruption if !moment.words.is_empty() => Intent::Backchannel,
         _ => Intent::Unclear,
     }
+}
+
+/// Whether only the audio model calls it a backchannel, having heard next to nothing.
+fn is_scrap(moment: &Moment, heard: &Heard) -> bool {
+    moment.words.is_empty()
+        && moment.steps.iter().any(|step| step.reason == Reason::SoundOfBackchannel)
+        && span_at(&heard.caller, moment.from + 1.0)
+            .is_none_or(|talk| talk.to - talk.from < SCRAP_MS)
 }
 
 fn response(moment: &Moment) -> Response {

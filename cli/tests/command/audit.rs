@@ -1,3 +1,4 @@
+use std::f64::consts::PI;
 use std::fs;
 
 use crate::analyze::{call, voices};
@@ -8,9 +9,11 @@ const PER_MS: usize = 8;
 /// A call of 9 s in which the caller makes this sound of the example's at 2 s, and the agent is cut
 /// off at `cut_ms`.
 fn recording(sound: std::ops::Range<usize>, cut_ms: usize) -> Vec<u8> {
-    let (caller, agent) = voices();
-    let mut caller =
-        [&[0; 2000 * PER_MS], &caller[sound.start * PER_MS..sound.end * PER_MS]].concat();
+    recording_of(&voices().0[sound.start * PER_MS..sound.end * PER_MS], cut_ms)
+}
+
+fn recording_of(sound: &[i16], cut_ms: usize) -> Vec<u8> {
+    let (mut caller, agent) = ([&[0; 2000 * PER_MS], sound].concat(), voices().1);
     caller.resize(9000 * PER_MS, 0);
     let is_sound = |piece: &&[i16]| piece.iter().any(|sample| sample.abs() > 1500);
     let agent: Vec<_> = agent.chunks(40 * PER_MS).filter(is_sound).flatten().copied().collect();
@@ -48,6 +51,16 @@ fn each_finding_is_found_with_the_audio_model_and_without() {
     for ears in ["--ears", "--ears=false"] {
         assert_eq!(findings(&folder.run(&["audit", ".", "--csv", ears]).clean().out), expected);
     }
+}
+
+#[test]
+fn a_scrap_of_voice_is_too_little_to_call_a_stop_needless() {
+    let hum = |n: f64| 8000.0 * (PI * n / 1200.0).sin() * (2.0 * PI * 220.0 * n / 8000.0).sin();
+    let mm: Vec<_> = (0..1200).map(|n| hum(n.into()) as i16).collect();
+    let folder =
+        Folder::new().with("a.wav", recording_of(&mm, 9000)).with("b.wav", recording_of(&mm, 2620));
+    let csv = folder.run(&["audit", ".", "--csv"]).clean().out;
+    assert_eq!(findings(&csv), ["file finding", "a.wav fine", "b.wav unsure"]);
 }
 
 #[test]

@@ -198,6 +198,8 @@ int main(int argc, char **argv) {
     if (prompt == NULL) fail(argv[1]);
     phone_call call = {0};
     check(bargein_actions_new(&call.actions));
+    /* A process's first line loads the audio model, which a caller should not wait for. */
+    bargein_line_free(new_line(BARGEIN_ENCODING_MULAW));
     call.socket = listen_on(argc > 3 ? argv[3] : "127.0.0.1", argc > 2 ? argv[2] : "4000");
 
     answer(&call);

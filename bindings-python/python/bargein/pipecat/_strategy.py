@@ -75,7 +75,7 @@ class BargeInStrategy(BaseUserTurnStartStrategy):  # type: ignore[no-untyped-cal
             await self.report_user_turn_started(enable_interruptions=False)
         if self._controller:
             for stop in self._controller.user_turn_strategies.stop or []:
-                await stop.trigger_user_turn_stopped()
+                await stop.report_user_turn_stopped()
 
     async def handle_user_turn_started(self) -> None:
         self._in_turn = True

@@ -7,6 +7,7 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 import soundfile
 
@@ -43,8 +44,9 @@ def test_words_pause_the_agent_sooner_than_their_length_does(in_real_time):
 
 
 def test_a_backchannel_that_is_long_enough_to_pause_the_agent_does_not():
-    assert play(UH_HUH, sensitivity=1, ears=False)[1] != []
-    assert play(UH_HUH, sensitivity=1)[1] == []
+    twice = np.concatenate([UH_HUH[:7200], UH_HUH[4800:]])
+    assert play(twice, ears=False)[1] != []
+    assert play(twice)[1] == []
 
 
 def test_the_model_listens_only_in_an_overlap(tmp_path):

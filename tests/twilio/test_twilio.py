@@ -42,7 +42,8 @@ async def a_backchannel_leaves_the_reply_whole_and_never_reaches_the_model(rig):
 async def a_stall_in_the_network_does_not_lengthen_a_backchannel(rig):
     async with rig.call(OFFER) as (phone, model):
         await phone.hears(OFFER[:SECOND])
-        await phone.say(BACKCHANNEL[:-400])
+        phone.unsaid += BACKCHANNEL
+        await until(lambda: len(phone.unsaid) <= 400)
         phone.is_stalled = True
         await asyncio.sleep(0.7)
         phone.is_stalled = False

@@ -31,7 +31,7 @@ export function settingsFor(activity: Untyped): Settings {
   const own = activity.agent.turnHandling?.interruption ?? {};
   // Only for the timeout does an explicit `undefined` mean something: no pausing.
   const timeout = { ...shared, ...own }.falseInterruptionTimeout;
-  const boundary = { ...shared, ...own }.backchannelBoundary ?? 0;
+  const boundary = (own.backchannelBoundary === undefined ? shared : own).backchannelBoundary ?? 0;
   const [start, end] = typeof boundary === 'number' ? [boundary, boundary] : boundary;
   const output = session.output.audioEnabled ? session.output.audio : null;
   const resumes = own.resumeFalseInterruption ?? shared.resumeFalseInterruption;

@@ -1,6 +1,14 @@
 // What `attach` refuses and survives. `../test_attach.py` is the same for Python.
 import assert from 'node:assert/strict';
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -139,4 +147,17 @@ test('a folder that cannot be written costs only the recording', async (t) => {
   assert(attachment.active);
   await session.close();
   assert.match(logged.mock.calls[0].arguments[1], /cannot record the call/);
+});
+
+test("an agent's option that is undefined leaves the session's in force", async (t) => {
+  const record = mkdtempSync(join(tmpdir(), 'bargein-'));
+  t.after(() => rmSync(record, { recursive: true }));
+  const session = newSession();
+  attach(session, { record });
+  const turnHandling = { interruption: { backchannelBoundary: undefined } };
+  await session.start({ agent: new voice.Agent({ instructions: '', turnHandling }) });
+  await session.say('Hello.');
+  await session.close();
+  const [header] = readFileSync(join(record, readdirSync(record)[0]), 'utf8').split('\n');
+  assert.equal(JSON.parse(header).config.boundary_end_ms, 1000);
 });

@@ -466,6 +466,8 @@ typedef struct bargein_setup {
     bool commits_late;
     // Some of the agent's parts have yet to announce themselves, so advice would be premature.
     bool is_starting;
+    // The VAD sends no `voice`, and reports an end late. A silent frame is then a break.
+    bool vad_ends_late;
 } bargein_setup;
 
 // Stop playing, or do not start, and keep the audio.
@@ -578,6 +580,9 @@ typedef struct bargein_setup {
 
 // Tell the developer which of the framework's options to change. `text` names the problem.
 #define BARGEIN_COMMAND_ADVISE 21
+
+// The speech has stalled for too long. Send its `speech_end`, or `step_end` if a tool runs.
+#define BARGEIN_COMMAND_END_SPEECH 22
 
 // Open a WebSocket, with a fresh token, and report on it under `connection`.
 #define BARGEIN_GATEWAY_CONNECT 1
@@ -1144,6 +1149,13 @@ bargein_status bargein_session_speech_cut(const bargein_session *session,
                                           uint64_t speech,
                                           struct bargein_actions *actions);
 
+// The speech has nothing left to play, and the host cannot tell whether more will come.
+// Unless it goes on within a second, an `end_speech` follows.
+bargein_status bargein_session_speech_stall(const bargein_session *session,
+                                            double t_ms,
+                                            uint64_t speech,
+                                            struct bargein_actions *actions);
+
 // The host is about to accept the caller's turn, unless a `refuse_turn` comes back.
 bargein_status bargein_session_turn_offer(const bargein_session *session,
                                           double t_ms,
@@ -1163,6 +1175,13 @@ bargein_status bargein_session_stt_clock(const bargein_session *session,
                                          double t_ms,
                                          const double *start_ms,
                                          struct bargein_actions *actions);
+
+// The next transcript is of the last utterance that ended, from an STT with no timestamps.
+// With `is_overtaken` the caller has spoken again since, so it is of the one before.
+bargein_status bargein_session_stt_segment(const bargein_session *session,
+                                           double t_ms,
+                                           bool is_overtaken,
+                                           struct bargein_actions *actions);
 
 // The model's answer to an ask command or, unless that is NULL, its `error`. `blocked_ms` is how
 // long the model held up the thread that carries the call.

@@ -49,6 +49,7 @@ export class Session extends EngineEvents<Reply> {
       turnsNeedVoice?: boolean;
       commitsLate?: boolean;
       isStarting?: boolean;
+      vadEndsLate?: boolean;
     },
   ): Reply[] {
     return this.send(tMs, 'describe', fields);
@@ -72,6 +73,14 @@ export class Session extends EngineEvents<Reply> {
     return this.send(tMs, 'speech_cut', fields);
   }
 
+  /**
+   * The speech has nothing left to play, and the host cannot tell whether more will come.
+   * Unless it goes on within a second, an `end_speech` follows.
+   */
+  speechStall(tMs: number, fields: { speech: number }): Reply[] {
+    return this.send(tMs, 'speech_stall', fields);
+  }
+
   /** The host is about to accept the caller's turn, unless a `refuse_turn` comes back. */
   turnOffer(tMs: number): Reply[] {
     return this.send(tMs, 'turn_offer');
@@ -91,6 +100,14 @@ export class Session extends EngineEvents<Reply> {
    */
   sttClock(tMs: number, fields?: { startMs?: number }): Reply[] {
     return this.send(tMs, 'stt_clock', fields);
+  }
+
+  /**
+   * The next transcript is of the last utterance that ended, from an STT with no timestamps.
+   * With `isOvertaken` the caller has spoken again since, so it is of the one before.
+   */
+  sttSegment(tMs: number, fields: { isOvertaken: boolean }): Reply[] {
+    return this.send(tMs, 'stt_segment', fields);
   }
 
   /**

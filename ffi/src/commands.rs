@@ -56,6 +56,8 @@ pub const BARGEIN_COMMAND_HAND_OVER: CommandType = 19;
 pub const BARGEIN_COMMAND_OPEN_TURN: CommandType = 20;
 /// Tell the developer which of the framework's options to change. `text` names the problem.
 pub const BARGEIN_COMMAND_ADVISE: CommandType = 21;
+/// The speech has stalled for too long. Send its `speech_end`, or `step_end` if a tool runs.
+pub const BARGEIN_COMMAND_END_SPEECH: CommandType = 22;
 
 /// Something for a session's host to do now. Fields that are not for its type are zero.
 #[repr(C)]
@@ -112,6 +114,7 @@ impl From<Row<'_>> for Command {
             Row::Cut { speech, by_turn, opens_turn } => {
                 Self { speech, by_turn, opens_turn, ..base(BARGEIN_COMMAND_CUT) }
             }
+            Row::EndSpeech { speech } => Self { speech, ..base(BARGEIN_COMMAND_END_SPEECH) },
             Row::Deliver { transcript } => Self { transcript, ..base(BARGEIN_COMMAND_DELIVER) },
             Row::Forget { transcript } => Self { transcript, ..base(BARGEIN_COMMAND_FORGET) },
             Row::ForgetAudio => base(BARGEIN_COMMAND_FORGET_AUDIO),

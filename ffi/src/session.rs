@@ -65,6 +65,8 @@ pub struct Setup {
     pub commits_late: bool,
     /// Some of the agent's parts have yet to announce themselves, so advice would be premature.
     pub is_starting: bool,
+    /// The VAD sends no `voice`, and reports an end late. A silent frame is then a break.
+    pub vad_ends_late: bool,
 }
 
 /// Says how the agent is put together now. The session fills in the settings that the host has not
@@ -90,6 +92,7 @@ pub unsafe extern "C" fn bargein_session_describe(
         setup.turns_need_voice = given.turns_need_voice;
         setup.commits_late = given.commits_late;
         setup.is_starting = given.is_starting;
+        setup.vad_ends_late = given.vad_ends_late;
         Ok(SessionEvent::Describe(setup))
     })
 }
@@ -130,6 +133,18 @@ pub extern "C" fn bargein_session_speech_cut(
     send(call(session), t_ms, actions, || Ok(SessionEvent::SpeechCut { speech }))
 }
 
+/// The speech has nothing left to play, and the host cannot tell whether more will come.
+/// Unless it goes on within a second, an `end_speech` follows.
+#[unsafe(no_mangle)]
+pub extern "C" fn bargein_session_speech_stall(
+    session: Option<&Session>,
+    t_ms: f64,
+    speech: u64,
+    actions: Option<&mut Actions>,
+) -> Status {
+    send(call(session), t_ms, actions, || Ok(SessionEvent::SpeechStall { speech }))
+}
+
 /// The host is about to accept the caller's turn, unless a `refuse_turn` comes back.
 #[unsafe(no_mangle)]
 pub extern "C" fn bargein_session_turn_offer(
@@ -167,6 +182,18 @@ pub extern "C" fn bargein_session_stt_clock(
     send(call(session), t_ms, actions, || {
         Ok(SessionEvent::SttClock { start_ms: start_ms.copied() })
     })
+}
+
+/// The next transcript is of the last utterance that ended, from an STT with no timestamps.
+/// With `is_overtaken` the caller has spoken again since, so it is of the one before.
+#[unsafe(no_mangle)]
+pub extern "C" fn bargein_session_stt_segment(
+    session: Option<&Session>,
+    t_ms: f64,
+    is_overtaken: bool,
+    actions: Option<&mut Actions>,
+) -> Status {
+    send(call(session), t_ms, actions, || Ok(SessionEvent::SttSegment { is_overtaken }))
 }
 
 /// The model's answer to an ask command or, unless that is NULL, its `error`. `blocked_ms` is how

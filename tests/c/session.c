@@ -32,6 +32,15 @@ static void words_wait_for_the_cut(bargein_actions *list) {
     bargein_engine_free(session);
 }
 
+static void a_stalled_speech_is_ended(bargein_actions *list) {
+    bargein_session *session = speaking_session("builtin", list);
+    OK(bargein_session_stt_segment(session, 2000, false, list));
+    OK(bargein_session_speech_stall(session, 2000, REPLY, list));
+    OK(bargein_engine_tick(session, 3000, list));
+    CHECK(only(list, BARGEIN_COMMAND_END_SPEECH)->speech == REPLY);
+    bargein_engine_free(session);
+}
+
 static void a_model_is_asked(bargein_actions *list) {
     static const int16_t audio[1600];
     bargein_session *session = speaking_session("external", list);
@@ -65,6 +74,7 @@ static void an_engine_is_no_session(bargein_actions *list) {
 int main(void) {
     bargein_actions *list = new_list();
     words_wait_for_the_cut(list);
+    a_stalled_speech_is_ended(list);
     a_model_is_asked(list);
     the_gateway_is_greeted(list);
     an_engine_is_no_session(list);

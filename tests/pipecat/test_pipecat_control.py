@@ -49,6 +49,17 @@ async def test_settings_change_in_mid_call_and_a_bad_one_changes_nothing():
 def test_a_bad_option_is_refused_by_name(option):
     with pytest.raises(ValueError, match=next(iter(option))):
         BargeIn(**option)
+    with pytest.raises(ValueError, match=next(iter(option))):
+        BargeIn().configure(**option)
+
+
+@in_virtual_time
+async def test_bot_text_over_the_engines_limit_is_no_failure(caplog):
+    async with Bot("a" * 70_000 + f" {LONG}") as bot:
+        await bot.greet(until=2)
+        await bot.caller.say("mm-hm")
+    assert errors(caplog) == []
+    assert bot.played_everything
 
 
 @in_virtual_time

@@ -54,6 +54,7 @@ class Session(EngineEvents[Reply]):
         turns_need_voice: bool = False,
         commits_late: bool = False,
         is_starting: bool = False,
+        vad_ends_late: bool = False,
     ) -> list[Reply]:
         """Says how the agent is put together now. `docs/reference.md` explains each field.
 
@@ -73,6 +74,7 @@ class Session(EngineEvents[Reply]):
             turns_need_voice,
             commits_late,
             is_starting,
+            vad_ends_late,
         )
 
     def take_over(
@@ -93,6 +95,13 @@ class Session(EngineEvents[Reply]):
         """The host itself has interrupted the speech, and is discarding its audio."""
         return self._send("speech_cut", t_ms, speech)
 
+    def speech_stall(self, t_ms: float, speech: int) -> list[Reply]:
+        """The speech has nothing left to play, and the host cannot tell whether more will come.
+
+        Unless it goes on within a second, an `end_speech` follows.
+        """
+        return self._send("speech_stall", t_ms, speech)
+
     def turn_offer(self, t_ms: float) -> list[Reply]:
         """The host is about to accept the caller's turn, unless a `refuse_turn` comes back."""
         return self._send("turn_offer", t_ms)
@@ -110,6 +119,13 @@ class Session(EngineEvents[Reply]):
         With none, it is on the host's clock again.
         """
         return self._send("stt_clock", t_ms, start_ms)
+
+    def stt_segment(self, t_ms: float, is_overtaken: bool) -> list[Reply]:
+        """The next transcript is of the last utterance that ended, from an STT with no timestamps.
+
+        With `is_overtaken` the caller has spoken again since, so it is of the one before.
+        """
+        return self._send("stt_segment", t_ms, is_overtaken)
 
     def model_result(
         self,

@@ -60,6 +60,14 @@ class Cut:
 
 
 @dataclass(frozen=True, slots=True)
+class EndSpeech:
+    """The speech has stalled for too long. Send its `speech_end`, or `step_end` if a tool runs."""
+
+    type: ClassVar[Literal["end_speech"]] = "end_speech"
+    speech: int
+
+
+@dataclass(frozen=True, slots=True)
 class Deliver:
     """Pass this transcript on to the end-of-turn logic."""
 
@@ -165,6 +173,7 @@ Command = (
     | DuckOutput
     | ShowState
     | Cut
+    | EndSpeech
     | Deliver
     | Forget
     | ForgetAudio

@@ -22,6 +22,9 @@ table! {
         "stand_aside" => StandAside,
         /// The host itself has interrupted the speech, and is discarding its audio.
         "speech_cut" => SpeechCut { speech: u64 },
+        /// The speech has nothing left to play, and the host cannot tell whether more will come.
+        /// Unless it goes on within a second, an `end_speech` follows.
+        "speech_stall" => SpeechStall { speech: u64 },
         /// The host is about to accept the caller's turn, unless a `refuse_turn` comes back.
         "turn_offer" => TurnOffer,
         /// What a speech-to-speech model has written down of the caller. The model has had those
@@ -30,6 +33,9 @@ table! {
         /// From now on a transcript's `end_ms` counts the audio that the STT has received since
         /// `start_ms`. With none, it is on the host's clock again.
         "stt_clock" => SttClock { start_ms: Option<f64> },
+        /// The next transcript is of the last utterance that ended, from an STT with no timestamps.
+        /// With `is_overtaken` the caller has spoken again since, so it is of the one before.
+        "stt_segment" => SttSegment { is_overtaken: bool },
         /// The model's answer to an `ask`, or its `error`. `blocked_ms` is how long the model held up
         /// the thread that carries the call.
         "model_result" => ModelResult {
@@ -70,7 +76,7 @@ impl SessionEvent<'_> {
             Self::ModelText { id, text } => {
                 Event::Transcript(Transcript::new(id, text, true)).validate(settings)
             }
-            Self::SpeechCut { speech } => check_id("speech", speech),
+            Self::SpeechCut { speech } | Self::SpeechStall { speech } => check_id("speech", speech),
             Self::SttClock { start_ms: Some(start_ms) } => check_time("start_ms", start_ms),
             Self::ModelResult { request, error, blocked_ms, .. } => {
                 check_id("request", request)?;

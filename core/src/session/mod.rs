@@ -30,6 +30,7 @@ mod speeches;
 mod steering;
 mod stt_clock;
 mod turns;
+mod unreported;
 
 pub use self::command::Command;
 pub use self::event::{Input, Link, SessionEvent};
@@ -41,6 +42,7 @@ use self::speeches::{Events, Speeches};
 use self::steering::Steering;
 use self::stt_clock::SttClock;
 use self::turns::Turns;
+use self::unreported::Unreported;
 use crate::clock::JUMP_BACK_MS;
 use crate::ears::Ears;
 use crate::engine::ENDPOINT_MS;
@@ -83,6 +85,7 @@ pub struct Session {
     turns: Turns,
     gate: Gate,
     stt_clock: SttClock,
+    unreported: Unreported,
     /// What the host has reported, whether or not the engine was listening.
     caller_is_talking: bool,
     turn_is_pending: bool,
@@ -123,6 +126,7 @@ impl Session {
             turns: Turns::new(),
             gate: Gate::default(),
             stt_clock: SttClock::default(),
+            unreported: Unreported::default(),
             caller_is_talking: false,
             turn_is_pending: false,
             turn_is_open: false,
@@ -186,6 +190,7 @@ impl Session {
         let own = [
             self.cut_at().map(|cut_at| cut_at + CUT_WAIT_MS),
             self.turns.deadline(),
+            self.unreported.deadline(),
             self.long_talk_stopped_at().map(|stopped_at| stopped_at + ENDPOINT_MS),
             self.external.as_ref().and_then(External::deadline),
         ];
@@ -218,8 +223,18 @@ impl Session {
     }
 
     fn take(&mut self, event: Event, io: &mut Io) -> Result<()> {
+        if matches!(event, Event::UserEnd { .. }) && !std::mem::take(&mut self.caller_is_talking) {
+            return Ok(());
+        }
+        self.unreported.follow(self.now, &event);
         match event {
-            Event::PushAudio(frame) => self.stt_clock.push(self.now, frame.duration_ms()),
+            Event::PushAudio(frame) => {
+                self.stt_clock.push(self.now, frame.duration_ms());
+                if self.steering.setup.vad_ends_late && self.caller_is_talking && self.is_steering()
+                {
+                    return self.send_and_find_breaks(frame, io);
+                }
+            }
             Event::Close => return self.close(io),
             Event::Configure(settings) => return self.configure(settings, io),
             Event::UserStart { .. } => (self.caller_is_talking, self.turn_is_open) = (true, false),
@@ -231,11 +246,11 @@ impl Session {
                     return Ok(());
                 }
             }
-            Event::UserEnd { .. } if !std::mem::take(&mut self.caller_is_talking) => return Ok(()),
             Event::TurnDecline if !std::mem::take(&mut self.turn_is_pending) => return Ok(()),
             Event::Transcript(mut transcript) if self.is_steering() => {
                 let on_host_clock = |end_ms| self.stt_clock.host_time(end_ms, self.now);
-                transcript.end_ms = transcript.end_ms.and_then(on_host_clock);
+                let segment_end = self.unreported.take_segment_end();
+                transcript.end_ms = transcript.end_ms.and_then(on_host_clock).or(segment_end);
                 if self.model_takes_turns_by_sound() {
                     transcript.end_ms.get_or_insert(self.model_heard_until());
                 }
@@ -273,7 +288,12 @@ impl Session {
                 let events = self.speeches.cut_by_host(speech, self.now);
                 return self.send_all(events, io);
             }
+            SessionEvent::SpeechStall { speech } => self.unreported.stall(speech, self.now),
             SessionEvent::SttClock { start_ms } => self.stt_clock.set_start(start_ms),
+            SessionEvent::SttSegment { is_overtaken } if self.is_steering() => {
+                self.unreported.expect_segment(is_overtaken);
+            }
+            SessionEvent::SttSegment { .. } => {}
             // With an STT, these words would count twice.
             SessionEvent::ModelText { .. } if self.settings().has_stt || !self.is_steering() => {}
             SessionEvent::ModelText { id, text } => {
@@ -323,6 +343,9 @@ impl Session {
             io.out.commands.push(Command::OpenTurn);
         }
         self.turns.advance(self.now, &mut io.out.commands);
+        if let Some(command) = self.unreported.take_lapse(self.now) {
+            io.out.commands.push(command);
+        }
         Ok(())
     }
 

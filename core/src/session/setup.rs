@@ -32,6 +32,8 @@ record! {
         pub commits_late: bool = false,
         /// Some of the agent's parts have yet to announce themselves, so advice would be premature.
         pub is_starting: bool = false,
+        /// The VAD sends no `voice`, and reports an end late. A silent frame is then a break.
+        pub vad_ends_late: bool = false,
     }
 }
 

@@ -441,6 +441,7 @@ mod turns {
 
 mod gate;
 mod setup;
+mod unreported;
 
 mod stt_time {
     use super::*;

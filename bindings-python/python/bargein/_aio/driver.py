@@ -12,6 +12,7 @@ from bargein.commands import Reply
 
 P = ParamSpec("P")
 
+_MAX_PIECE = 16_384  # characters of the agent's text that the core is sure to take
 _ROUNDING_SECONDS = 1e-6  # so that the clock, read back in milliseconds, has reached the deadline
 
 
@@ -72,6 +73,10 @@ class Driver:
                 self._run(replies)
         except Exception:
             self._fail()
+
+    def agent_text(self, speech: int, piece: str) -> None:
+        """Takes whatever an LLM streams, even half of an emoji."""
+        self.send(Session.agent_text, speech, piece[:_MAX_PIECE].encode(errors="replace").decode())
 
     def close(self) -> None:
         self.send(Session.close)

@@ -18,7 +18,6 @@ from ._options import own_options
 
 _DISCARD = "discard_audio_if_uninterruptible"
 _TEXT = ("interim_transcript", "preflight_transcript", "final_transcript")
-_MAX_PIECE = 16_384  # characters of the agent's text that the core is sure to take
 _numbers = itertools.count(1)
 
 
@@ -114,8 +113,7 @@ class _Follower:
 
     async def _tap(self, text: AsyncIterable[str]) -> AsyncIterator[str]:
         async for piece in text:
-            valid = piece[:_MAX_PIECE].encode(errors="replace").decode()
-            self._call.driver.send(Session.agent_text, self._number, valid)
+            self._call.driver.agent_text(self._number, piece)
             yield piece
 
     def _on_key(self, dtmf: Any) -> None:

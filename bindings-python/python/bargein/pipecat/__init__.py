@@ -47,14 +47,12 @@ class BargeIn:
         on_action: Callable[[Action], object] | None = None,
         **settings: Unpack[Settings],
     ) -> None:
-        lead_ms = settings.setdefault("lead_ms", 100)
-        if not 20 <= lead_ms <= 1000:
-            raise ValueError(f"lead_ms must be from 20 to 1000, not {lead_ms}")
+        settings.setdefault("lead_ms", 100)
         self._call = Call(settings, record, record_audio, on_action)
         advice = Advice(self._call)
         self._strategy = BargeInStrategy(self._call, advice, self._check_wiring)
         self._input = BargeInInput(self._call, self._strategy, advice)
-        self._output = BargeInOutput(self._call, lead_ms, self._strategy)
+        self._output = BargeInOutput(self._call, self._strategy)
         self._gate = BargeInGate(self._call)
 
     def strategy(self) -> BaseUserTurnStartStrategy:

@@ -35,6 +35,7 @@ class Call:
         record_audio: bool,
         on_action: Callable[[Action], object] | None,
     ) -> None:
+        _check_lead(settings)
         self.session = Session(record=record, record_audio=record_audio, **settings)
         self.driver = Driver(self.session, self._carry_out, self.fail)
         self.send, self.now = self.driver.send, self.driver.now
@@ -48,6 +49,8 @@ class Call:
         self.must_open_turn = False
         self.bot_words_in_flight = False
         """A speech has ended, and what was heard of it may not have reached the context yet."""
+        self.speech_has_lapsed = False
+        """Set from an `EndSpeech` until the output has carried it out."""
         self.paused = self.ducked = False
         self.heard_ms: float | None = None
         """How much of the step has been heard."""
@@ -61,8 +64,6 @@ class Call:
 
         self._stt_is_segmented = False
         self._is_voiced = False
-        self._last_end_ms: float | None = None
-        self._earlier_end_ms: float | None = None
         self._shown: Settings = {}
         self._setup: dict[str, Any] = {}
         self._transcripts = Transcripts()
@@ -78,6 +79,7 @@ class Call:
 
     def configure(self, settings: Settings) -> None:
         """Unlike an event, a bad setting is the caller's to hear about."""
+        _check_lead(settings)
         Engine(**self.session.settings).configure(0, **settings)
         self.chosen.update(settings)
         self.send(Session.configure, **settings)
@@ -98,9 +100,8 @@ class Call:
     def user_start(self, start_ms: float) -> None:
         """The VAD has heard `start_ms` of voice, which is when plain Pipecat interrupts."""
         self.caller_is_talking = self._is_voiced = True
-        self._earlier_end_ms = self._last_end_ms
         self._transcripts.expect_more()
-        self.describe(vad_start_ms=start_ms)
+        self.describe(vad_start_ms=start_ms, vad_ends_late=not self.vad_is_watched)
         self.send(Session.user_start, start_ms)
 
     def voice(self, is_voiced: bool) -> None:
@@ -110,21 +111,21 @@ class Call:
 
     def user_end(self, ago_ms: float) -> None:
         if self.caller_is_talking:
-            self.caller_is_talking, self._last_end_ms = False, max(self.now() - ago_ms, 0)
-            self.must_open_turn = False
+            self.caller_is_talking = self.must_open_turn = False
             self.send(Session.user_end, ago_ms)
 
     def transcript(self, frame: Transcript) -> None:
         number = self._transcripts.hold(frame)
-        # A segmented STT marks a final unless the caller has spoken again since its segment.
-        end_ms = self._last_end_ms if getattr(frame, "finalized", False) else self._earlier_end_ms
         self._show(has_stt=True)
+        if self._stt_is_segmented:
+            # It marks a final unless the caller has spoken again since its segment.
+            self.send(Session.stt_segment, not getattr(frame, "finalized", False))
         self.send(
             Session.transcript,
             number,
             frame.text,
             isinstance(frame, TranscriptionFrame),
-            end_ms if self._stt_is_segmented else None,
+            None,
             frame.language,
             confidence_of(frame),
             speaker_of(frame),
@@ -180,6 +181,9 @@ class Call:
                 self.model_awaits_interruption = True
                 self.to_aggregator.put_nowait(reply)
                 self.wake_output.set()
+            case commands.EndSpeech():
+                self.speech_has_lapsed = True
+                self.wake_output.set()
             case commands.OpenTurn():
                 self.must_open_turn = True
             case commands.Deliver() if reply.transcript in self._transcripts.held:
@@ -206,6 +210,11 @@ class Call:
     def _release_all(self) -> None:
         for number in list(self._transcripts.held):
             self._release(number)
+
+
+def _check_lead(settings: Settings) -> None:
+    if "lead_ms" in settings and not 20 <= settings["lead_ms"] <= 1000:
+        raise ValueError(f"lead_ms must be from 20 to 1000, not {settings['lead_ms']}")
 
 
 async def _in_own_task(on_action: Callable[[Action], object], action: Action) -> None:

@@ -36,10 +36,9 @@ INTERRUPTION_WAIT_MS = 2000
 class BargeInOutput(FrameProcessor):
     """Passes the bot's frames on in order, at the pace of its audio."""
 
-    def __init__(self, call: Call, lead_ms: float, strategy: BargeInStrategy) -> None:
+    def __init__(self, call: Call, strategy: BargeInStrategy) -> None:
         super().__init__(enable_direct_mode=True)
         self._call = call
-        self._lead_ms = lead_ms
         self._strategy = strategy
         self._playlist = Playlist()
         self._speech = Speech(call)
@@ -131,7 +130,7 @@ class BargeInOutput(FrameProcessor):
                 return self._next_frame(now)
         elif isinstance(frame, FunctionCallCancelFrame):
             # As a system frame, it would overtake its own call inside the transport.
-            clear_at = self._last_push + 2 * self._lead_ms
+            clear_at = self._last_push + 2 * call.chosen["lead_ms"]
             if not voice.has_audio:
                 return clear_at if now < clear_at else self._take(frame)
         elif frame and (isinstance(frame, Word) or not voice.has_audio):
@@ -143,9 +142,9 @@ class BargeInOutput(FrameProcessor):
             voice.stop()
             speech.end_step()
             return self._next_frame(now)
-        return (
-            None if frame or call.paused else speech.run_dry(now, self._last_push + self._lead_ms)
-        )
+        if not (frame or call.paused):
+            speech.run_dry()
+        return None
 
     def _take_audio(self, frame: OutputAudioRawFrame) -> bool:
         """Moves it to the playout, if that has room and the engine does not hold it."""

@@ -22,8 +22,6 @@ from bargein.pipecat._call import Call
 
 # A pipeline has one speech at a time, so they all go by one handle.
 BOT = 1
-# No frame announces that a tool's result gets no reply, or that bare audio has ended.
-LINGER_MS = 1000
 
 
 class Speech:
@@ -37,7 +35,7 @@ class Speech:
         self._is_under_way = self._sounding = False
         self._interruptible = True
         self._tools: set[str] = set()
-        self._lingers_until = 0.0
+        self._awaits_reply = False
         self._announced: set[int] = set()
 
     def prepare(self, audio: OutputAudioRawFrame) -> None:
@@ -50,7 +48,7 @@ class Speech:
 
     def sound(self) -> None:
         if not self._sounding:
-            self._sounding = True
+            self._sounding, self._call.speech_has_lapsed = True, False
             self._call.send(Session.playout_start, BOT)
 
     def follow(self, frame: Frame) -> None:
@@ -74,41 +72,41 @@ class Speech:
             case FunctionCallResultFrame() | FunctionCallCancelFrame():
                 if frame.tool_call_id in self._tools:
                     self._tools.remove(frame.tool_call_id)
-                    self._lingers_until = self._call.now() + LINGER_MS
+                    self._awaits_reply = True
 
     def end_step(self) -> None:
         self._step, self._sounding, self.step_is_ending = None, False, False
         self._call.send(Session.step_end, BOT)
 
-    def run_dry(self, now: float, quiet_since: float) -> float | None:
-        """Nothing is left to play. Returns when to say so again, if that would change anything."""
+    def run_dry(self) -> None:
+        """Nothing is left to play."""
+        call = self._call
         if self._sounding:
             self._sounding = False
-            self._call.send(Session.playout_end, BOT)
-        if self._step == "sound":
-            if now < quiet_since + LINGER_MS:
-                return quiet_since + LINGER_MS
+            call.send(Session.playout_end, BOT)
+        has_lapsed, call.speech_has_lapsed = call.speech_has_lapsed, False
+        if has_lapsed and self._step == "sound":
+            has_lapsed = False
             self.end_step()
-        if self._is_under_way and self._step is None and not self._tools:
-            if now < self._lingers_until:
-                return self._lingers_until
+        is_done = self._is_under_way and self._step is None and not self._tools
+        # No frame announces that bare audio has ended, or that a tool's result gets no reply.
+        if self._step == "sound" or (is_done and self._awaits_reply and not has_lapsed):
+            call.send(Session.speech_stall, BOT)
+        elif is_done:
             self.end()
-        return None
 
     def end(self) -> None:
         self._step, self._sounding, self.step_is_ending = None, False, False
         self._tools.clear()
         self._announced.clear()
-        self._lingers_until = 0.0
+        self._awaits_reply = False
         if self._is_under_way:
             self._is_under_way, self._call.bot_words_in_flight = False, True
             self._call.send(Session.speech_end, BOT)
 
     def _start_step(self, kind: Literal["response", "sound"], interruptible: bool) -> None:
         call = self._call
-        self._is_under_way = True
-        if kind == "response":
-            self._lingers_until = 0.0
+        self._is_under_way, self._awaits_reply, call.speech_has_lapsed = True, False, False
         self._step, self._sounding, self._interruptible = kind, False, interruptible
         call.send(Session.step_start, BOT, interruptible)
 
@@ -124,4 +122,4 @@ class Speech:
         else:
             return
         text = frame.text if frame.includes_inter_frame_spaces else f"{frame.text} "
-        self._call.send(Session.agent_text, BOT, text)
+        self._call.driver.agent_text(BOT, text)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from pipecat.audio.utils import is_silence
 from pipecat.frames.frames import (
     BotStartedSpeakingFrame,
     Frame,
@@ -89,8 +88,6 @@ class BargeInStrategy(BaseUserTurnStartStrategy):  # type: ignore[no-untyped-cal
         match frame:
             case InputAudioRawFrame():
                 call.driver.push_audio(frame.audio, frame.sample_rate, frame.num_channels)
-                if call.caller_is_talking and frame.audio and not call.vad_is_watched:
-                    call.voice(not is_silence(frame.audio))
                 await self._forget_what_was_no_turn()
             case VADUserStartedSpeakingFrame():
                 call.user_start(frame.start_secs * 1000)

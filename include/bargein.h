@@ -581,7 +581,7 @@ typedef struct bargein_setup {
 // Tell the developer which of the framework's options to change. `text` names the problem.
 #define BARGEIN_COMMAND_ADVISE 21
 
-// The speech has stalled for too long. Send its `speech_end`, or `step_end` if a tool runs.
+// Expect no more of a stalled speech. End it once its audio and its tools are done.
 #define BARGEIN_COMMAND_END_SPEECH 22
 
 // Open a WebSocket, with a fresh token, and report on it under `connection`.
@@ -1149,8 +1149,8 @@ bargein_status bargein_session_speech_cut(const bargein_session *session,
                                           uint64_t speech,
                                           struct bargein_actions *actions);
 
-// The speech has nothing left to play, and the host cannot tell whether more will come.
-// Unless it goes on within a second, an `end_speech` follows.
+// The host cannot tell whether more of the speech will come than it already has.
+// An `end_speech` follows a second after the last of these, unless a step begins.
 bargein_status bargein_session_speech_stall(const bargein_session *session,
                                             double t_ms,
                                             uint64_t speech,

@@ -17,7 +17,7 @@ export type Command =
    * nothing, as with a key press.
    */
   | { type: 'cut'; speech: number; byTurn: boolean; opensTurn: boolean }
-  /** The speech has stalled for too long. Send its `speech_end`, or `step_end` if a tool runs. */
+  /** Expect no more of a stalled speech. End it once its audio and its tools are done. */
   | { type: 'end_speech'; speech: number }
   /** Pass this transcript on to the end-of-turn logic. */
   | { type: 'deliver'; transcript: number }

@@ -74,8 +74,8 @@ export class Session extends EngineEvents<Reply> {
   }
 
   /**
-   * The speech has nothing left to play, and the host cannot tell whether more will come.
-   * Unless it goes on within a second, an `end_speech` follows.
+   * The host cannot tell whether more of the speech will come than it already has.
+   * An `end_speech` follows a second after the last of these, unless a step begins.
    */
   speechStall(tMs: number, fields: { speech: number }): Reply[] {
     return this.send(tMs, 'speech_stall', fields);

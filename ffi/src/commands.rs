@@ -56,7 +56,7 @@ pub const BARGEIN_COMMAND_HAND_OVER: CommandType = 19;
 pub const BARGEIN_COMMAND_OPEN_TURN: CommandType = 20;
 /// Tell the developer which of the framework's options to change. `text` names the problem.
 pub const BARGEIN_COMMAND_ADVISE: CommandType = 21;
-/// The speech has stalled for too long. Send its `speech_end`, or `step_end` if a tool runs.
+/// Expect no more of a stalled speech. End it once its audio and its tools are done.
 pub const BARGEIN_COMMAND_END_SPEECH: CommandType = 22;
 
 /// Something for a session's host to do now. Fields that are not for its type are zero.

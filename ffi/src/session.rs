@@ -133,8 +133,8 @@ pub extern "C" fn bargein_session_speech_cut(
     send(call(session), t_ms, actions, || Ok(SessionEvent::SpeechCut { speech }))
 }
 
-/// The speech has nothing left to play, and the host cannot tell whether more will come.
-/// Unless it goes on within a second, an `end_speech` follows.
+/// The host cannot tell whether more of the speech will come than it already has.
+/// An `end_speech` follows a second after the last of these, unless a step begins.
 #[unsafe(no_mangle)]
 pub extern "C" fn bargein_session_speech_stall(
     session: Option<&Session>,

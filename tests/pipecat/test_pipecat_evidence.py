@@ -6,7 +6,13 @@ from types import SimpleNamespace as Result
 import pytest
 from pipecat.audio.dtmf.types import KeypadEntry
 from pipecat.frames import frames
-from pipecat.frames.frames import InputDTMFFrame, TranscriptionFrame
+from pipecat.frames.frames import (
+    AggregatedTextFrame,
+    InputDTMFFrame,
+    TranscriptionFrame,
+    TTSAudioRawFrame,
+    TTSStartedFrame,
+)
 from pipecat.processors.aggregators.dtmf_aggregator import DTMFAggregator
 from pipecat.turns.user_mute import AlwaysUserMuteStrategy
 from pipecat_parts import FinalsOnlySTT
@@ -140,4 +146,21 @@ async def test_a_yes_well_before_the_end_of_a_question_is_delivered(timed_words)
         await bot.greet(until=1.5)
         await bot.caller.say("yes")
         await bot.until(6)
+    assert bot.said_by("user") == ["yes"]
+
+
+@in_virtual_time
+async def test_an_answer_is_still_expected_when_a_slow_prompt_sounds():
+    sentence = AggregatedTextFrame("Say yes to confirm.", "sentence")
+    sentence.will_be_spoken = True
+    async with Bot("Booked.") as bot:
+        bot.barge_in.expect_answer()
+        await bot.worker.queue_frame(sentence)
+        await bot.until(0.7)
+        await bot.worker.queue_frame(TTSStartedFrame())
+        await bot.until(1.4)
+        await bot.worker.queue_frame(TTSAudioRawFrame(b"\1\1" * 24000 * 6, 24000, 1))
+        await bot.until(3)
+        await bot.caller.say("yes")
+        await bot.until(12)
     assert bot.said_by("user") == ["yes"]

@@ -96,9 +96,9 @@ class Session(EngineEvents[Reply]):
         return self._send("speech_cut", t_ms, speech)
 
     def speech_stall(self, t_ms: float, speech: int) -> list[Reply]:
-        """The speech has nothing left to play, and the host cannot tell whether more will come.
+        """The host cannot tell whether more of the speech will come than it already has.
 
-        Unless it goes on within a second, an `end_speech` follows.
+        An `end_speech` follows a second after the last of these, unless a step begins.
         """
         return self._send("speech_stall", t_ms, speech)
 

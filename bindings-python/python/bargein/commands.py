@@ -61,7 +61,7 @@ class Cut:
 
 @dataclass(frozen=True, slots=True)
 class EndSpeech:
-    """The speech has stalled for too long. Send its `speech_end`, or `step_end` if a tool runs."""
+    """Expect no more of a stalled speech. End it once its audio and its tools are done."""
 
     type: ClassVar[Literal["end_speech"]] = "end_speech"
     speech: int

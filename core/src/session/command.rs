@@ -26,7 +26,7 @@ table! {
         /// if the caller's sound stopped it with no pause first. `opens_turn` is false if the caller
         /// has said nothing, as with a key press.
         "cut" => Cut { speech: u64, by_turn: bool, opens_turn: bool },
-        /// The speech has stalled for too long. Send its `speech_end`, or `step_end` if a tool runs.
+        /// Expect no more of a stalled speech. End it once its audio and its tools are done.
         "end_speech" => EndSpeech { speech: u64 },
         /// Pass this transcript on to the end-of-turn logic.
         "deliver" => Deliver { transcript: u64 },

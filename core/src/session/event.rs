@@ -22,8 +22,8 @@ table! {
         "stand_aside" => StandAside,
         /// The host itself has interrupted the speech, and is discarding its audio.
         "speech_cut" => SpeechCut { speech: u64 },
-        /// The speech has nothing left to play, and the host cannot tell whether more will come.
-        /// Unless it goes on within a second, an `end_speech` follows.
+        /// The host cannot tell whether more of the speech will come than it already has.
+        /// An `end_speech` follows a second after the last of these, unless a step begins.
         "speech_stall" => SpeechStall { speech: u64 },
         /// The host is about to accept the caller's turn, unless a `refuse_turn` comes back.
         "turn_offer" => TurnOffer,

@@ -29,7 +29,7 @@ impl Unreported {
         match *event {
             Event::UserStart { .. } => (self.is_voiced, self.earlier_end) = (true, self.last_end),
             Event::UserEnd { ago_ms } => self.last_end = Some((now - ago_ms).max(0.0)),
-            Event::StepStart { .. } | Event::PlayoutStart { .. } => self.stall = None,
+            Event::StepStart { .. } => self.stall = None,
             Event::SpeechEnd { speech } => {
                 self.stall.take_if(|(stalled, _)| *stalled == speech);
             }
@@ -47,9 +47,7 @@ impl Unreported {
     }
 
     pub fn stall(&mut self, speech: u64, now: f64) {
-        if self.stall.is_none_or(|(stalled, _)| stalled != speech) {
-            self.stall = Some((speech, now));
-        }
+        self.stall = Some((speech, now));
     }
 
     pub fn deadline(&self) -> Option<f64> {

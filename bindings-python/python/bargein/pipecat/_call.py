@@ -49,8 +49,8 @@ class Call:
         self.must_open_turn = False
         self.bot_words_in_flight = False
         """A speech has ended, and what was heard of it may not have reached the context yet."""
-        self.speech_has_lapsed = False
-        """Set from an `EndSpeech` until the output has carried it out."""
+        self.speech_is_stalled = False
+        """Set from a `speech_stall` until its `EndSpeech`."""
         self.paused = self.ducked = False
         self.heard_ms: float | None = None
         """How much of the step has been heard."""
@@ -182,7 +182,7 @@ class Call:
                 self.to_aggregator.put_nowait(reply)
                 self.wake_output.set()
             case commands.EndSpeech():
-                self.speech_has_lapsed = True
+                self.speech_is_stalled = False
                 self.wake_output.set()
             case commands.OpenTurn():
                 self.must_open_turn = True

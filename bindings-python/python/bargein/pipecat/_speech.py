@@ -35,11 +35,12 @@ class Speech:
         self._is_under_way = self._sounding = False
         self._interruptible = True
         self._tools: set[str] = set()
-        self._awaits_reply = False
+        self._awaits_reply = self._has_news = False
         self._announced: set[int] = set()
 
     def prepare(self, audio: OutputAudioRawFrame) -> None:
         """This audio is next. The engine may hold it."""
+        self._has_news = True
         if self._step is None:
             self._start_step("sound", audio.interruptible)
         if audio.interruptible != self._interruptible:
@@ -48,11 +49,12 @@ class Speech:
 
     def sound(self) -> None:
         if not self._sounding:
-            self._sounding, self._call.speech_has_lapsed = True, False
+            self._sounding = True
             self._call.send(Session.playout_start, BOT)
 
     def follow(self, frame: Frame) -> None:
         """Takes note of a frame on its way to the transport."""
+        self._has_news = True
         match frame:
             case LLMFullResponseStartFrame():
                 self._start_step("response", frame.interruptible)
@@ -72,7 +74,9 @@ class Speech:
             case FunctionCallResultFrame() | FunctionCallCancelFrame():
                 if frame.tool_call_id in self._tools:
                     self._tools.remove(frame.tool_call_id)
+                    # No frame announces that a result gets no reply.
                     self._awaits_reply = True
+                    self._stall()
 
     def end_step(self) -> None:
         self._step, self._sounding, self.step_is_ending = None, False, False
@@ -84,15 +88,14 @@ class Speech:
         if self._sounding:
             self._sounding = False
             call.send(Session.playout_end, BOT)
-        has_lapsed, call.speech_has_lapsed = call.speech_has_lapsed, False
-        if has_lapsed and self._step == "sound":
-            has_lapsed = False
+        if self._step == "sound" and self._has_news:
+            # No frame announces that bare audio has ended.
+            self._stall()
+        self._has_news = False
+        if self._step == "sound" and not call.speech_is_stalled:
             self.end_step()
-        is_done = self._is_under_way and self._step is None and not self._tools
-        # No frame announces that bare audio has ended, or that a tool's result gets no reply.
-        if self._step == "sound" or (is_done and self._awaits_reply and not has_lapsed):
-            call.send(Session.speech_stall, BOT)
-        elif is_done:
+        may_get_reply = self._tools or (self._awaits_reply and call.speech_is_stalled)
+        if self._is_under_way and self._step is None and not may_get_reply:
             self.end()
 
     def end(self) -> None:
@@ -106,9 +109,13 @@ class Speech:
 
     def _start_step(self, kind: Literal["response", "sound"], interruptible: bool) -> None:
         call = self._call
-        self._is_under_way, self._awaits_reply, call.speech_has_lapsed = True, False, False
+        self._is_under_way, self._awaits_reply = True, False
         self._step, self._sounding, self._interruptible = kind, False, interruptible
         call.send(Session.step_start, BOT, interruptible)
+
+    def _stall(self) -> None:
+        self._call.speech_is_stalled = True
+        self._call.send(Session.speech_stall, BOT)
 
     def _say(self, frame: AggregatedTextFrame) -> None:
         """A sentence is announced beforehand, so a question is known while it is being asked."""

@@ -36,10 +36,10 @@ fn a_segment_is_of_the_last_utterance_unless_the_caller_has_spoken_since() {
 }
 
 #[test]
-fn a_speech_ends_a_second_after_it_first_stalls() {
+fn a_speech_ends_a_second_after_it_last_stalls() {
     let mut host = Host::in_tool_call();
+    host.send(1500.0, STALL);
     host.send(2000.0, STALL);
-    host.send(2500.0, STALL);
     assert_eq!(host.session.next_deadline(), Some(3000.0));
     assert_eq!(host.send(2999.0, Event::Tick), []);
     assert_eq!(host.send(3000.0, Event::Tick), [EndSpeech { speech: REPLY }]);
@@ -47,13 +47,9 @@ fn a_speech_ends_a_second_after_it_first_stalls() {
 }
 
 #[test]
-fn a_stall_is_over_once_the_speech_goes_on_or_ends() {
+fn a_stall_is_over_once_a_step_begins_or_the_speech_ends() {
     let (speech, interruptible) = (REPLY, None);
-    for event in [
-        Event::StepStart { speech, interruptible },
-        Event::PlayoutStart { speech, interruptible },
-        Event::SpeechEnd { speech },
-    ] {
+    for event in [Event::StepStart { speech, interruptible }, Event::SpeechEnd { speech }] {
         let mut host = Host::in_tool_call();
         host.send(2000.0, STALL);
         host.send(2500.0, event);

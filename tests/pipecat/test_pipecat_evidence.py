@@ -7,7 +7,6 @@ import pytest
 from pipecat.audio.dtmf.types import KeypadEntry
 from pipecat.frames import frames
 from pipecat.frames.frames import (
-    AggregatedTextFrame,
     InputDTMFFrame,
     TranscriptionFrame,
     TTSAudioRawFrame,
@@ -150,16 +149,15 @@ async def test_a_yes_well_before_the_end_of_a_question_is_delivered(timed_words)
 
 
 @in_virtual_time
-async def test_an_answer_is_still_expected_when_a_slow_prompt_sounds():
-    sentence = AggregatedTextFrame("Say yes to confirm.", "sentence")
-    sentence.will_be_spoken = True
+async def test_an_answer_is_still_expected_when_a_slow_prompt_goes_on():
     async with Bot("Booked.") as bot:
+        await bot.until(0.5)
         bot.barge_in.expect_answer()
-        await bot.worker.queue_frame(sentence)
-        await bot.until(0.7)
-        await bot.worker.queue_frame(TTSStartedFrame())
-        await bot.until(1.4)
-        await bot.worker.queue_frame(TTSAudioRawFrame(b"\1\1" * 24000 * 6, 24000, 1))
+        await bot.tts.push_frame(TTSStartedFrame())
+        await bot.until(1.2)
+        await bot.tts.push_frame(TTSAudioRawFrame(b"\1\1" * 2400, 24000, 1))
+        await bot.until(1.9)
+        await bot.tts.push_frame(TTSAudioRawFrame(b"\1\1" * 24000 * 6, 24000, 1))
         await bot.until(3)
         await bot.caller.say("yes")
         await bot.until(12)

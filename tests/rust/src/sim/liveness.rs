@@ -10,6 +10,8 @@ use super::{Checked, require};
 /// With a working classifier that keeps saying no, the bound is five seconds of talk. With one
 /// that fails it is less: an interval and a timeout, or the overlap's wait.
 const EXTERNAL_BOUND_MS: f64 = 5000.0 + 1000.0;
+/// A slow STT's next final is taken for the last sound's for this long, even if another has begun (L2).
+const FINAL_WAIT_MS: f64 = 3000.0;
 
 #[derive(Default)]
 pub struct Liveness {
@@ -17,6 +19,9 @@ pub struct Liveness {
     owed: Option<(u64, f64)>,
     /// The classifier has said no to some overlap of late. Short of five seconds, that is its right.
     last_no: Option<f64>,
+    /// When the last sound ended, if no final has come since it began.
+    awaits_final_since: Option<f64>,
+    has_final: bool,
     /// Since when the caller has talked without a break.
     unbroken_since: Option<f64>,
     vad_is_open: bool,
@@ -34,12 +39,21 @@ impl Liveness {
     ) {
         let has_stalled = self.last_audio.is_some_and(|last| t >= last + 1000.0);
         self.unbroken_since.take_if(|since| has_stalled || t >= *since + settings.max_wait_ms);
+        if matches!(event, Event::Transcript(said) if said.is_final && said.text == REAL_WORDS) {
+            (self.has_final, self.awaits_final_since) = (true, None);
+        }
         match *event {
             Event::UserStart { .. } if !self.vad_is_open => {
                 (self.vad_is_open, self.unbroken_since) = (true, Some(t));
-                self.last_no = None;
+                let is_final_due =
+                    self.awaits_final_since.is_some_and(|end| t < end + FINAL_WAIT_MS);
+                self.last_no.take_if(|_| !is_final_due);
+                self.has_final = false;
             }
-            Event::UserEnd { .. } => (self.vad_is_open, self.unbroken_since) = (false, None),
+            Event::UserEnd { .. } => {
+                (self.vad_is_open, self.unbroken_since) = (false, None);
+                self.awaits_final_since = (!self.has_final).then_some(t);
+            }
             Event::Voice { voiced: false } | Event::TurnCommit => self.unbroken_since = None,
             Event::Configure(_) => (self.owed, self.unbroken_since) = (None, None),
             Event::PushAudio(_) => self.last_audio = Some(t),

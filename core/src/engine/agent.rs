@@ -116,5 +116,8 @@ impl Engine {
                 utterance.context.external_only = false;
             }
         }
+        // A speech can end in mid-decision, and the next event must find those answers judged.
+        self.mark_words_to_keep();
+        self.rejudge_without_acting();
     }
 }

@@ -23,7 +23,7 @@ impl Engine {
         }
     }
 
-    /// New settings must not wake a sound that is over.
+    /// For a change that must not wake a sound that is over, such as new settings.
     pub(super) fn rejudge_without_acting(&mut self) {
         for index in 0..self.caller.all().len() {
             let is_interruption = self.judge().judge(&self.caller.all()[index]).is_interruption();

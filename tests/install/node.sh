@@ -4,8 +4,7 @@ root=$(cd "$(dirname "$0")/../.." && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
-# The build shares the checkout's dependencies.
-export CARGO_TARGET_DIR="$root/target"
+. "$root/tests/install/shared_build.sh"
 
 echo '{}' >package.json
 cp "$root/examples/node/host_loop.mjs" .

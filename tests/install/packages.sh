@@ -21,7 +21,21 @@ check_library() {
     printf '%s\n' "${needed:?}" "GLIBC_$GLIBC" | sort -VC || { echo "$1 needs $needed" && exit 1; }
   fi
   grep "^$3 .*/$3/" "$2/LICENSE-THIRD-PARTY"
+  grep -q 'Permission is hereby granted' "$2/LICENSE-THIRD-PARTY"
+  grep -q 'Apache License' "$2/LICENSE"
+  test -s "$2/NOTICE"
 }
+# Runs a program with ears off and then on. Each attempt to load this model is logged.
+loads_model_only_for_ears() {
+  for ears in 0 1; do
+    attempts=$(EARS=$ears BARGEIN_EARS_MODEL=missing.onnx "$@" 2>&1 | grep -c 'cannot load' || true)
+    [ "$attempts" = $ears ] || { echo "$1: $attempts attempts with EARS=$ears" && exit 1; }
+  done
+}
+
+for wheel in "$root"/dist/*.whl; do
+  [ "$(wc -c <"$wheel")" -lt 40000000 ] || { echo "$wheel is over 40 MB" && exit 1; }
+done
 
 python3 -m venv venv
 venv/bin/pip install --quiet --no-index --find-links "$root/dist" bargein
@@ -29,6 +43,7 @@ site=$(echo venv/lib/python*/site-packages)
 check_library "$site"/bargein/_native*.so "$site"/bargein-*.dist-info/licenses symphonia
 audit venv/bin/bargein
 expect_host_loop venv/bin/python "$root/examples/python/host_loop.py"
+loads_model_only_for_ears venv/bin/python "$root/tests/install/hear_caller.py" "$root/examples/call.wav"
 
 echo '{}' >package.json
 npm install --offline --no-audit "$root"/dist/bargein-*.tgz

@@ -5,8 +5,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 unset PYO3_PYTHON
-# The build shares the checkout's dependencies.
-export CARGO_TARGET_DIR="$root/target"
+. "$root/tests/install/shared_build.sh"
 
 run_example() {
   python "$root/examples/python/host_loop.py" | diff - "$root/tests/docs/host_loop.txt"

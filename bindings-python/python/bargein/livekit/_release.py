@@ -1,11 +1,10 @@
 """The members of livekit-agents that the adapter uses, and that are no part of its public API."""
 
-import inspect
 import logging
-import pkgutil
-from typing import Protocol
 
 from livekit import agents
+
+from bargein._members import missing
 
 logger = logging.getLogger("bargein")
 
@@ -46,7 +45,7 @@ OPTIONAL = {
 def can_attach(strict: bool) -> bool:
     """Logs what is wrong with this release. An upgrade must not take an agent down."""
     release = f"livekit-agents {agents.__version__}"
-    needed, optional = _missing(NEEDED), _missing(OPTIONAL)
+    needed, optional = missing("livekit.agents", NEEDED), missing("livekit.agents", OPTIONAL)
     lack = f"{release} lacks {', '.join(needed + optional)}; upgrade bargein, or use 1.8 or 1.9"
     if strict and (needed or optional):
         raise RuntimeError(lack)
@@ -57,22 +56,3 @@ def can_attach(strict: bool) -> bool:
     elif not agents.__version__.startswith(_TESTED):
         logger.warning("bargein is on, but has not been tested with %s", release)
     return not needed
-
-
-def _missing(members: dict[str, str]) -> list[str]:
-    return [name for path in members for name in members[path].split() if not _has(path, name)]
-
-
-def _has(path: str, name: str) -> bool:
-    try:
-        cls = pkgutil.resolve_name(f"livekit.agents.{path}")
-        # A protocol's stub stays when the method that filled it is gone.
-        owners = [each for each in getattr(cls, "__mro__", [cls]) if not _is_protocol(each)]
-        is_defined = any(name in vars(owner) for owner in owners)
-        return is_defined or name in inspect.unwrap(cls.__init__).__code__.co_names
-    except (ImportError, AttributeError):
-        return False
-
-
-def _is_protocol(owner: object) -> bool:
-    return Protocol in getattr(owner, "__bases__", ())

@@ -17,6 +17,7 @@ from bargein.pipecat._call import Call
 from bargein.pipecat._gate import BargeInGate
 from bargein.pipecat._input import BargeInInput
 from bargein.pipecat._output import BargeInOutput
+from bargein.pipecat._release import require_members
 from bargein.pipecat._speech import BOT
 from bargein.pipecat._strategy import BargeInStrategy
 from bargein.pipecat._vad import WatchedVAD
@@ -34,6 +35,7 @@ class BargeIn:
         record: A folder for the call log, which holds the caller's words.
         record_audio: Whether to keep the caller's voice beside the log.
         on_action: A function, sync or async, that is shown each of the engine's actions.
+        strict: Whether to raise an error if Pipecat lacks a private member that the adapter uses.
         lead_ms: How much audio the transport gets in advance. A pause is heard that much later.
         settings: The engine's settings. Left out, `has_stt`, `has_interims` and `min_duration_ms`
             follow the pipeline, and `ears` is on.
@@ -45,8 +47,11 @@ class BargeIn:
         record: str | PathLike[str] | None = None,
         record_audio: bool = False,
         on_action: Callable[[Action], object] | None = None,
+        strict: bool = False,
         **settings: Unpack[Settings],
     ) -> None:
+        if strict:
+            require_members()
         settings.setdefault("lead_ms", 100)
         self._call = Call(settings, record, record_audio, on_action)
         advice = Advice(self._call)

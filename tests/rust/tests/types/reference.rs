@@ -3,7 +3,7 @@
 use bargein::gateway::DownReason;
 use bargein::session::{Command, SessionEvent};
 use bargein::table::Row;
-use bargein::{ErrorCode, Reason, SettingInfo, SettingValue, Settings};
+use bargein::{ErrorCode, Reason, SettingInfo, SettingKind, SettingValue, Settings};
 
 use crate::layout::{each, unlinked};
 
@@ -47,14 +47,34 @@ fn setting(info: &SettingInfo) -> String {
         SettingValue::List(_) => "empty".into(),
         value => value.to_string(),
     };
-    format!("`{}` | {default} | {} | {}", info.name, info.kind, info.description)
+    let takes = match info.kind {
+        SettingKind::Bool => "boolean".into(),
+        SettingKind::Number { min, max } | SettingKind::WholeNumber { min, max } => {
+            format!("{min} to {max}")
+        }
+        SettingKind::Choice(names) => names.join(", "),
+        SettingKind::List => "list".into(),
+        kind => kind.to_string(),
+    };
+    format!("`{}` | {default} | {takes} | {}", info.name, info.description)
 }
 
-/// Replaces the body of the table that starts with the same cell.
+/// Replaces the body of the table that starts with the same cell. An item that has no row gets
+/// one, unless the rest of the section names it.
 fn put<T>(page: &mut String, items: &[T], cells: impl Fn(&T) -> String) {
-    let body = each(items, |item| format!("| {} |\n", cells(item)));
-    let first_cell = &body[..body.find(" | ").unwrap()];
-    let start = page.find(&format!("-|\n{first_cell}")).expect(first_cell) + "-|\n".len();
+    let rows: Vec<_> = items.iter().map(cells).collect();
+    let start =
+        page.find(&format!("-|\n| {} |", name_in(&rows[0]))).expect(&rows[0]) + "-|\n".len();
     let end = page[start..].find("\n\n").map_or(page.len(), |length| start + length + 1);
+    let is_named_after = |row: &&String| {
+        let rest = page[end..].split("\n#").next().unwrap();
+        let has_row = page[start..end].contains(&format!("| {} |", name_in(row)));
+        !has_row && rest.contains(name_in(row))
+    };
+    let body = each(rows.iter().filter(|row| !is_named_after(row)), |row| format!("| {row} |\n"));
     page.replace_range(start..end, &body);
+}
+
+fn name_in(row: &str) -> &str {
+    row.split_once(" | ").unwrap().0
 }

@@ -20,16 +20,24 @@ export class Conversation {
     Object.assign(this, { driver, speaker, emit, send: driver.send.bind(driver) });
   }
 
-  say({ audio, rate, interruptible = true }) {
-    if (this.speeches.push({ audio, rate, interruptible }) === 1) this.beginSpeech();
+  /** By its `text`, the engine knows that a "yes" answers a question. */
+  say({ audio, rate, text, interruptible = true }) {
+    if (this.speeches.push({ audio, rate, text, interruptible }) === 1) this.beginSpeech();
   }
 
   beginSpeech() {
-    const [{ audio, rate, interruptible }, speech] = [this.speeches[0], ++this.number];
+    const [{ audio, rate, text, interruptible }, speech] = [this.speeches[0], ++this.number];
     this.send('openOutput');
     this.send('stepStart', { speech, interruptible });
+    this.send('agentText', { speech, text });
     this.send('say', { speech, audio, rate });
     this.send('finish', { speech });
+  }
+
+  /** The application's own stop. */
+  interrupt() {
+    this.send('speechCut', { speech: this.number });
+    this.send('clear');
   }
 
   onSpeechStart(agoMs) {
@@ -49,9 +57,9 @@ export class Conversation {
     this.weighTurn();
   }
 
-  onTranscript(text, isFinal, endMs, language) {
+  onTranscript(text, isFinal, details) {
     this.held.set(++this.lastId, { text, isFinal });
-    this.send('transcript', { id: this.lastId, text, isFinal, endMs, language });
+    this.send('transcript', { id: this.lastId, text, isFinal, ...details });
   }
 
   weighTurn() {
@@ -109,6 +117,7 @@ export class Conversation {
     this.speeches.shift();
     this.showState(false);
     this.send('outputReady');
+    if (this.speeches.length > 0) this.send('speechFollows');
     this.send('speechEnd', { speech: this.number });
     if (this.speeches.length > 0) this.beginSpeech();
   }

@@ -5,7 +5,7 @@ import itertools
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 from bargein import Session, commands
 from bargein.aio import Driver
@@ -24,6 +24,7 @@ class Speaker(Protocol):
 class Speech:
     audio: bytes
     rate: int
+    text: str  # by which the engine knows that a "yes" answers a question
     interruptible: bool = True
     has_begun: bool = False
 
@@ -51,8 +52,14 @@ class Conversation:
         speech, self.number = self.speeches[0], self.number + 1
         self.send(Session.open_output)
         self.send(Session.step_start, self.number, speech.interruptible)
+        self.send(Session.agent_text, self.number, speech.text)
         self.send(Session.say, self.number, speech.audio, speech.rate)
         self.send(Session.finish, self.number)
+
+    def interrupt(self) -> None:
+        """The application's own stop."""
+        self.send(Session.speech_cut, self.number)
+        self.send(Session.clear)
 
     def on_speech_start(self, ago_ms: float) -> None:
         self.quiet_since_ms = None
@@ -69,9 +76,9 @@ class Conversation:
         self.send(Session.user_end, ago_ms)
         self.weigh_turn()
 
-    def on_transcript(self, text: str, is_final: bool, end_ms: float | None, language: str) -> None:
+    def on_transcript(self, text: str, is_final: bool, **details: Any) -> None:
         self.held[number := next(self.ids)] = text, is_final
-        self.send(Session.transcript, number, text, is_final, end_ms, language)
+        self.send(Session.transcript, number, text, is_final, **details)
 
     def weigh_turn(self) -> None:
         if self.words and self.quiet_since_ms is not None:
@@ -127,6 +134,8 @@ class Conversation:
         self.speeches.popleft()
         self.emit("agent_state", "listening")
         self.send(Session.output_ready)
+        if self.speeches:
+            self.send(Session.speech_follows)
         self.send(Session.speech_end, self.number)
         if self.speeches:
             self.begin_speech()

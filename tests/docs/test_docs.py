@@ -66,6 +66,14 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
 
 
+def test_the_maintainers_page_has_each_event_that_livekits_adapter_sends():
+    adapter = (ROOT / "bindings-python/python/bargein/livekit").glob("*.py")
+    source = "".join(file.read_text("utf-8") for file in adapter)
+    listed = re.findall(r"`(\w+)`", (ROOT / "docs/maintainers.md").read_text("utf-8"))
+    # These two serve features that LiveKit does not have.
+    assert {*re.findall(r"\bSession\.(\w+)", source)} - {*listed} == {"expect_answer", "survive"}
+
+
 @pytest.mark.parametrize(
     "command",
     [[sys.executable, "examples/python/host_loop.py"], ["node", "examples/node/host_loop.mjs"]],

@@ -17,12 +17,17 @@ SETTINGS = {"options", "attach", "interims", "can_pause", "warmup", "language", 
 FRAMEWORKS = {"captions", "captioned_at", "history", "metrics", "spans", "llm_requests", "advice"}
 FRAMEWORKS |= {"logs", "errors", "has_interims"}
 FRAMEWORKS |= {"evidence", "turn_began_at", "frames_kept", "windows_kept"}
+STEP = {"name", "say", "text", "interruptible", "after"}
+CHANGE = {"at", "configure", "uninterruptible", "expect_answer", "interrupt", "say"}
 
 
 def needs_no_framework(script):
-    [step, *more] = script["agent"]
-    is_plain = set(script) <= PLAIN | SETTINGS | {"gateway", "model"}
-    return is_plain and set(step) == {"name", "say"} and not more
+    return (
+        set(script) <= PLAIN | SETTINGS | {"gateway", "model", "changes"}
+        # LiveKit keeps the caller's audio from its STT while it says what cannot be interrupted.
+        and all(set(step) <= STEP and step.get("interruptible", True) for step in script["agent"])
+        and all(set(change) <= CHANGE for change in script.get("changes", []))
+    )
 
 
 def for_host(script):
@@ -42,13 +47,13 @@ def for_host(script):
     settings.pop("record_audio", None)
     mode = options.get("mode")
     link = "model" if "model" in script else "gateway" if mode == "adaptive" else None
-    step = {**script["agent"][0], "interruptible": options.get("enabled", True)}
+    steps = [{**step, "interruptible": options.get("enabled", True)} for step in script["agent"]]
     setup = {"link": link, "any_sound_interrupts": mode == "vad"}
-    return {**script, "agent": [step], "settings": settings, "setup": setup}
+    return {**script, "agent": steps, "settings": settings, "setup": setup}
 
 
 CALLS = {name: for_host(s) for name, s in rig.CALLS.items() if needs_no_framework(s)}
-del CALLS["evidence"]  # the worked hosts pass on no confidence or speaker
+del CALLS["evidence"]  # it is about how the adapters read an STT's results
 
 
 @pytest.fixture(scope="module", params=HOSTS)

@@ -49,7 +49,24 @@ class Observed extends Driver {
   }
 }
 
+function say(call, host, step) {
+  const audio = new Int16Array(step.say * VOICE_RATE).fill(call.steps.indexOf(step) + 1);
+  const { text = step.name, interruptible } = step;
+  host.say({ audio, rate: VOICE_RATE, text, interruptible });
+}
+
+function apply(change, call, host) {
+  const speech = host.number;
+  if (change.configure) host.send('configure', settingsOf(change.configure));
+  if (change.uninterruptible) host.send('setInterruptible', { speech, interruptible: false });
+  if (change.expect_answer) host.send('expectAnswer', { speech });
+  if (change.interrupt) host.interrupt();
+  const step = call.steps.find(({ name }) => name === change.say);
+  if (step) say(call, host, step);
+}
+
 async function listen(call, host) {
+  const changes = [...(call.script.changes ?? [])];
   const [microphone, { script }] = [new Microphone(call), call];
   let [isSpeaking, voiced, unvoiced] = [false, 0, 0];
   while (call.now() < script.seconds) {
@@ -69,21 +86,18 @@ async function listen(call, host) {
       const line = call.transcripts.shift();
       const text = (line.final ?? line.interim).repeat(line.times ?? 1);
       const endMs = host.driver.fromWallClock(1000 * (call.zero + line.span[1]));
-      host.onTranscript(text, 'final' in line, endMs, script.language ?? 'en');
+      host.onTranscript(text, 'final' in line, { endMs, language: script.language ?? 'en' });
     }
+    while (changes[0]?.at <= call.now()) apply(changes.shift(), call, host);
   }
 }
 
 async function run(call) {
   const { script } = call;
-  const say = (step) => {
-    const audio = new Int16Array(step.say * VOICE_RATE).fill(call.steps.indexOf(step) + 1);
-    host.say({ audio, rate: VOICE_RATE, interruptible: step.interruptible });
-  };
   const listeners = {
     user_turn(text) {
       call.note('turn', { text });
-      say(ANSWER);
+      say(call, host, ANSWER);
     },
     agent_state: (state) => call.note('agent', { state }),
     agent_false_interruption: () => call.note('false_interruption'),
@@ -104,7 +118,7 @@ async function run(call) {
   const host = new Conversation(driver, speaker, (name, it) => listeners[name](it));
   driver.send('describe', settingsOf(script.setup));
   const running = host.run();
-  setTimeout(say, 1500, call.steps[0]); // time to reach the gateway
+  setTimeout(say, 1500, call, host, call.steps[0]); // time to reach the gateway
   await listen(call, host);
   speaker.noteQuiet();
   call.note('hang_up', { active: driver.core.isSteering });

@@ -55,8 +55,28 @@ class Observed(Driver):
             yield reply
 
 
+def say(call, host, step):
+    audio = np.full(round(step["say"] * VOICE_RATE), call.steps.index(step) + 1, np.int16)
+    text = step.get("text", step["name"])
+    host.say(EXAMPLE["Speech"](audio, VOICE_RATE, text, step.get("interruptible", True)))
+
+
+def apply(change, call, host):
+    if "configure" in change:
+        host.send(Session.configure, **change["configure"])
+    if "uninterruptible" in change:
+        host.send(Session.set_interruptible, host.number, False)
+    if "expect_answer" in change:
+        host.send(Session.expect_answer, host.number)
+    if "interrupt" in change:
+        host.interrupt()
+    if "say" in change:
+        say(call, host, next(step for step in call.steps if step["name"] == change["say"]))
+
+
 async def listen(call, host):
     is_speaking, voiced, unvoiced = False, 0, 0
+    changes = list(call.script.get("changes", []))
     async for frame in Microphone(call):
         host.driver.push_audio(frame.data, frame.sample_rate, frame.num_channels)
         voiced, unvoiced = (
@@ -74,20 +94,19 @@ async def listen(call, host):
             line = call.transcripts.pop(0)
             text = line.get("final", line.get("interim")) * line.get("times", 1)
             end_ms = host.driver.from_wall_clock(call.zero + line["span"][1])
-            host.on_transcript(text, "final" in line, end_ms, call.script.get("language", "en"))
+            language = call.script.get("language", "en")
+            host.on_transcript(text, "final" in line, end_ms=end_ms, language=language)
+        while changes and changes[0]["at"] <= call.now():
+            apply(changes.pop(0), call, host)
         if call.now() >= call.script["seconds"]:
             return
 
 
 async def run(call, http):
-    def say(step):
-        audio = np.full(round(step["say"] * VOICE_RATE), call.steps.index(step) + 1, np.int16)
-        host.say(EXAMPLE["Speech"](audio, VOICE_RATE, step.get("interruptible", True)))
-
     def on_event(name, it):
         if name == "user_turn":
             call.note("turn", text=it)
-            say(ANSWER)
+            say(call, host, ANSWER)
         elif name == "agent_state":
             call.note("agent", state=it)
         elif name == "agent_false_interruption":
@@ -111,7 +130,8 @@ async def run(call, http):
     async with driver:
         driver.send(Session.describe, **script["setup"])
         running = asyncio.create_task(host.run())
-        asyncio.get_running_loop().call_later(1.5, say, call.steps[0])  # time to reach the gateway
+        # It has this long to reach the gateway.
+        asyncio.get_running_loop().call_later(1.5, say, call, host, call.steps[0])
         await listen(call, host)
         speaker.note_quiet()
         call.note("hang_up", active=driver.core.is_steering)

@@ -415,3 +415,23 @@ fn a_survivor_waits_for_the_answer_to_a_follow_up_and_keeps_what_it_expects() {
         ["9980 played", "10380 resume", "14380 played", "14380 release"]
     );
 }
+
+#[test]
+fn a_yes_to_the_first_of_two_protected_questions_is_no_turn_by_itself() {
+    for (has_stt, story) in [(true, &["8400 release", "8400 release"][..]), (false, &["8900 turn"])]
+    {
+        let mut call = Call::new(|settings| settings.has_stt = has_stt);
+        call.give(LineInput::Event(Event::SetInterruptible { speech: 1, interruptible: false }));
+        call.say(1, "Ready?\n Good,\n thanks.\n Pay\n now?");
+        for (from, text) in [(1000, "Yes."), (8100, "No.")] {
+            call.talk(from, from + 300);
+            if has_stt {
+                call.transcribe(text);
+            }
+        }
+        call.until(12_000);
+        assert_eq!(call.story()[0], "4980 played");
+        assert_eq!(call.story()[1..], *story);
+        assert!(!has_stt || call.first("release")["transcript"] == 1300);
+    }
+}

@@ -4,7 +4,8 @@ use super::metrics::Metrics;
 use super::session::{Command, Input, Session, SessionEvent};
 use crate::api::limits::check_time;
 use crate::api::{
-    ActionBuffer, ActionKind, Encoding, Error, Event, Frame, Reason, Result, Samples, Settings,
+    Action, ActionBuffer, ActionKind, Encoding, Error, Event, Frame, Reason, Result, Samples,
+    Settings,
 };
 use crate::pcm::{Chunk, Splicer};
 use crate::sense::ears::Ears;
@@ -71,6 +72,8 @@ pub struct Line {
     encoding: Encoding,
     /// Aligns the caller's audio.
     splicer: Splicer,
+    /// The releases that the session has yet to deliver.
+    early_answers: Vec<Action<'static>>,
     is_closed: bool,
 }
 
@@ -79,7 +82,8 @@ impl Line {
     /// `builtin` unless the host has a VAD.
     pub fn new(rate: u32, encoding: Encoding, settings: Settings) -> Result<Self> {
         let session = Session::pulled(rate, settings)?;
-        Ok(Self { session, rate, encoding, splicer: Splicer::default(), is_closed: false })
+        let (splicer, early_answers) = Default::default();
+        Ok(Self { session, rate, encoding, splicer, early_answers, is_closed: false })
     }
 
     /// Takes an input at time `t`, and replaces the contents of `out` with what follows. A refusal
@@ -98,7 +102,7 @@ impl Line {
         mut observe: &mut dyn FnMut(f64, &Event),
     ) -> Result<()> {
         check_time("t", t)?;
-        let Self { session, rate, encoding, splicer, is_closed } = self;
+        let Self { session, rate, encoding, splicer, early_answers, is_closed } = self;
         let mut send = |session: &mut Session, input: Input| {
             session.handle_observed(t, input, out, &mut observe)
         };
@@ -140,6 +144,7 @@ impl Line {
         if session.is_shadow() {
             hide_decisions(t, out);
         }
+        delay_early_answers(early_answers, t, out);
         // The session has carried them out.
         out.commands.clear();
         Ok(())
@@ -198,6 +203,22 @@ fn hide_decisions(t: f64, out: &mut ActionBuffer) {
         }
     }
     out.commands = commands;
+}
+
+/// The host would reply to a `release` at once, so that of an early answer waits for its `deliver`.
+fn delay_early_answers(waiting: &mut Vec<Action<'static>>, t: f64, out: &mut ActionBuffer) {
+    let mut must_wait = !waiting.is_empty();
+    waiting.extend(out.queue.extract_if(.., |action| {
+        let is_release = matches!(action.kind, ActionKind::Release { .. });
+        must_wait |= is_release && action.reason == Reason::Answer;
+        is_release && must_wait
+    }));
+    for command in out.commands.iter() {
+        if let Command::Deliver { transcript } = command
+            && waiting.first().is_some_and(|next| next.kind == ActionKind::Release { transcript }) {
+            out.queue.push(Action { t, ..waiting.remove(0) });
+        }
+    }
 }
 
 fn check<'a>(event: Event<'a>, settings: &Settings) -> Result<Event<'a>> {

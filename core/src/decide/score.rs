@@ -12,6 +12,8 @@ const FREE_SCRAPS_MS: f64 = 500.0;
 /// Of a sound that is found late to be the caller's, this much counts until the audio model has
 /// heard it.
 const UNHEARD_MS: f64 = 200.0;
+/// A faint voice loses this much length for each unit by which its odds of being the caller's are short.
+const FAINT_MS: f64 = 1500.0;
 
 /// The audio model's verdict gives this much for each unit of probability above or below even odds.
 const SOUND: f64 = 250.0;
@@ -24,8 +26,9 @@ const WHOLE_SOUND: f64 = 500.0;
 const LONG_ODDS: f64 = 0.3;
 /// With nothing to acknowledge, a "yes" is as good as any word, and any speech counts from here.
 const ODDS_OF_SPEECH: f64 = 0.55;
-/// A turn can open like a backchannel, and the text will lift a pause that was wrong.
-const LEAST_BEFORE_TEXT: f64 = -40.0;
+/// A turn can open like a backchannel, so speech that outlasts most of those pauses whatever it
+/// sounded like. The text will lift a pause that was wrong.
+const LEAST_BEFORE_TEXT: f64 = -30.0;
 /// From this probability of no speech on, the STT's text loses weight.
 const SURELY_NOISE: f64 = 0.9;
 
@@ -72,7 +75,9 @@ impl Points {
                     length.from += utterance.noise_ms(length.from, now);
                 }
                 length.from -= (utterance.scraps_ms - FREE_SCRAPS_MS).max(0.0);
-                if settings.ears && utterance.sound.is_none() && utterance.is_talking(now) {
+                if utterance.whose.is_faint_voice() {
+                    length.from += (FAINT_MS * (0.5 - utterance.whose.caller)).round();
+                } else if settings.ears && utterance.sound.is_none() && utterance.is_talking(now) {
                     let least = utterance.owned_since - UNHEARD_MS;
                     length.from = length.from.max(least.min(length.until));
                 }
@@ -193,7 +198,7 @@ fn for_sound(utterance: &Utterance, settings: &Settings, for_words: f64, now: f6
     } else if for_words >= CERTAIN || utterance.text.words().objects || stands_in(settings) {
         points.max(0.0)
     } else if settings.has_stt {
-        points.max(LEAST_BEFORE_TEXT - SOUND * heard.no_speech)
+        points.max(LEAST_BEFORE_TEXT - SOUND * heard.doubt_of_speech())
     } else {
         points
     }

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::evidence::placement::{Pace, Placement};
-use crate::sense::words::Lexicon;
-use crate::sense::words::text::{is_question_mark, normalize, parts, spoken_ms};
+use crate::sense::words::text::{clauses, is_question_mark, normalize, parts, spoken_ms};
+use crate::sense::words::{Lexicon, Occasion};
 
 /// A sound that begins sooner than this into a question is no reaction to it.
 const REACTION_MS: f64 = 150.0;
@@ -15,6 +15,8 @@ const SHORTEST_OPEN_MS: f64 = 1500.0;
 const OPEN_MS: f64 = 6000.0;
 /// Less text than this after a question, such as "Thanks.", leaves it the speech's last word.
 const AFTERTHOUGHT_MS: f64 = 600.0;
+/// How long after an apology a "that's okay" may still be the reply to it.
+const EXCUSED_MS: f64 = 2000.0;
 /// Past these limits the last question grows, and the rest of a sentence goes unread.
 const MOST_QUESTIONS: usize = 32;
 const LONGEST_SENTENCE: usize = 512;
@@ -23,9 +25,11 @@ const LONGEST_SENTENCE: usize = 512;
 pub(crate) struct Questions {
     pub placement: Placement,
     /// The speech says goodbye.
-    pub takes_leave: bool,
+    takes_leave: bool,
+    /// The points of each sentence that says sorry or asks the caller to wait.
+    excuses: Vec<Range<f64>>,
     asked: Vec<Question>,
-    /// The sentences that have an "or".
+    /// The sentences that put a choice.
     choices: Vec<Sentence>,
     /// The place from which the host said that it expects an answer.
     expected_from: Option<f64>,
@@ -54,6 +58,7 @@ struct Sentence {
     clause: (f64, usize),
     asks: bool,
     offers: bool,
+    excuses: bool,
 }
 
 /// What a sound is to the speech's questions, by where it lies.
@@ -81,6 +86,7 @@ impl Questions {
             }
             // The stop in "3.50" ends nothing.
             let stop = if c.is_whitespace() || c == '<' { previous } else { ' ' };
+            self.sentence.offers |= stop == ':';
             if matches!(stop, '.' | '!') || matches!(previous, '\n' | '。' | '！' | '।') {
                 self.end_sentence(false, lexicon);
             } else if matches!(stop, ',' | ';' | ':') || matches!(c, '，' | '、' | '—') {
@@ -99,6 +105,12 @@ impl Questions {
             if is_question_mark(c) || has_particle {
                 self.end_sentence(true, lexicon);
             }
+        }
+        if self.previous == '.'
+            && !self.sentence.asks
+            && lexicon.is_question(&normalize(&self.sentence.text))
+        {
+            self.ask(self.sentence.start);
         }
         // The text may stop here, or go on in mid-word.
         let whole_words = self.sentence.text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
@@ -120,6 +132,7 @@ impl Questions {
         }
         self.asked.drain(..self.asked.len().saturating_sub(MOST_QUESTIONS / 2));
         self.choices.drain(..self.choices.len().saturating_sub(MOST_QUESTIONS / 2));
+        self.excuses.drain(..self.excuses.len().saturating_sub(MOST_QUESTIONS / 2));
         (self.own_start, self.takes_leave) = (self.placement.end, false);
     }
 
@@ -136,14 +149,27 @@ impl Questions {
         self.asked.last().is_some_and(|last| self.placement.end - last.end < AFTERTHOUGHT_MS)
     }
 
+    /// What the speech makes of a polite phrase that begins at `place`.
+    pub fn occasion(&self, place: f64) -> Occasion {
+        let unfinished = self.sentence.excuses.then_some(self.sentence.start..self.placement.end);
+        let is_excused = self.excuses.iter().chain(&unfinished).any(|excuse| {
+            let from = self.placement.place_of(excuse.start, Pace::ANY.quickest);
+            let until = self.placement.place_of(excuse.end, Pace::USUAL.slowest) + EXCUSED_MS;
+            (from..until).contains(&place)
+        });
+        Occasion { is_known: self.has_text(), is_excused, is_parting: self.takes_leave }
+    }
+
     /// Whether the words are all from one choice that had been put to the caller by `place`.
     pub fn is_choice(&self, normal: &str, place: f64) -> bool {
         self.choices_with(normal, place).any(|choice| choice.offers)
     }
 
-    /// The same, for a choice that is not worded as a question, and so has no [`Timing`].
+    /// The same for any clause, as in "Um, right", and for a choice that is not worded as a question,
+    /// and so has no [`Timing`].
     pub fn is_unasked_choice(&self, normal: &str, place: f64) -> bool {
-        self.choices_with(normal, place).any(|choice| choice.offers && !choice.asks)
+        let mut choices = clauses(normal).flat_map(|clause| self.choices_with(clause, place));
+        choices.any(|choice| choice.offers && !choice.asks)
     }
 
     /// Where a sound stands, from its place. It is an answer if it is one at any such `pace`.
@@ -189,6 +215,7 @@ impl Questions {
         let cues = lexicon.cues(&normalize(self.sentence.text.get(from..until).unwrap_or("")));
         self.takes_leave |= cues.takes_leave;
         self.sentence.offers |= cues.offers;
+        self.sentence.excuses |= cues.excuses;
         if cues.asks {
             self.ask(start);
         }
@@ -200,15 +227,19 @@ impl Questions {
         }
     }
 
-    fn end_sentence(&mut self, is_question: bool, lexicon: &Lexicon) {
+    fn end_sentence(&mut self, has_mark: bool, lexicon: &Lexicon) {
         let (len, end) = (self.sentence.text.len(), self.placement.end);
         self.read_clause(len, lexicon);
-        if is_question && !self.sentence.asks {
+        if !self.sentence.asks && (has_mark || lexicon.is_question(&normalize(&self.sentence.text)))
+        {
             self.ask(self.sentence.start);
             self.read_clause(len, lexicon);
         }
         let next = Sentence { start: end, clause: (end, 0), ..Sentence::default() };
         let sentence = std::mem::replace(&mut self.sentence, next);
+        if sentence.excuses && self.excuses.len() < MOST_QUESTIONS {
+            self.excuses.push(sentence.start..end);
+        }
         if sentence.offers && self.choices.len() < MOST_QUESTIONS {
             self.choices.push(sentence);
         }

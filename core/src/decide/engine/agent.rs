@@ -8,7 +8,7 @@ use crate::api::{Reason, VerdictKind};
 use crate::decide::speech::Speech;
 use crate::evidence::placement::Pace;
 use crate::evidence::questions::Timing;
-use crate::evidence::utterance::Role;
+use crate::evidence::utterance::{Role, Utterance};
 
 /// A speech that begins this soon after another is its tail, and not the reply to an answer.
 const TAIL_GAP_MS: f64 = 500.0;
@@ -93,6 +93,8 @@ impl Engine {
         speech.questions.placement.finish(end);
         self.may_await_answer = !speech.questions.has_text()
             || matches!(speech.questions.timing(&(end..end), Pace::ANY), Timing::Answer { .. });
+        self.stated =
+            (!self.may_await_answer).then(|| (self.out.now, speech.questions.occasion(end)));
         Some(speech)
     }
 
@@ -102,7 +104,7 @@ impl Engine {
         let Some(speech) = self.speech.take() else { return };
         self.leave_overlap(VerdictKind::Interruption, reason);
         speech.interrupt(by, &self.airtime, reason, &mut self.out);
-        self.may_await_answer = false;
+        (self.stated, self.may_await_answer) = (None, false);
         self.after_speech(&speech, Reason::Interrupted);
     }
 
@@ -116,7 +118,7 @@ impl Engine {
             let follows_at_once = heard_at(TAIL_GAP_MS) < heard_at(0.0)
                 && self.speech.as_ref().is_some_and(|speech| !speech.has_step());
             if follows_at_once {
-                self.go_on_as(id, interruptible == Some(false));
+                self.go_on_as(id);
             } else {
                 self.start_afresh(id);
             }
@@ -135,13 +137,18 @@ impl Engine {
         if self.asked_at.is_some_and(|asked_at| now - asked_at <= TAIL_GAP_MS) {
             speech.questions.follow_question();
         }
-        for utterance in self.caller.all_mut().iter_mut().filter(|u| u.role == Role::Closing) {
-            utterance.context.may_acknowledge = utterance.context.over_agent;
+        // The agent goes on, so what was said at the end of its statement need be no turn.
+        for Utterance { role, context, committed, .. } in self.caller.all_mut() {
+            context.may_acknowledge |= match role {
+                Role::Closing => context.over_agent,
+                Role::Listening => context.after_statement && !*committed,
+                _ => false,
+            };
         }
     }
 
     /// The next speech takes over the questions of the current one, and the text that waits for it.
-    fn go_on_as(&mut self, id: u64, is_protected: bool) {
+    fn go_on_as(&mut self, id: u64) {
         let Some(speech) = self.finish_speech(Reason::NewSpeech) else { return };
         self.explain_decisions();
         self.settle_answers(&speech, Reason::NewSpeech);
@@ -149,9 +156,6 @@ impl Engine {
         for utterance in self.caller.all_mut() {
             if utterance.during_speech == Some(speech.id) {
                 utterance.during_speech = Some(id);
-                // Nothing could stop that speech before its own question.
-                utterance.skips_wait |=
-                    is_protected && (utterance.keeps_words || utterance.role == Role::Answer);
             }
         }
         let lexicon = self.lexicons.select(None, &self.settings);

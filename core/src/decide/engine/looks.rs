@@ -110,7 +110,9 @@ impl Engine {
 
     /// The caller's own sound, unless text or a turn has told what it was.
     fn unread_sound(&self, utterance: &Utterance) -> Option<Stretch> {
-        let is_open = self.needs_ears() && !utterance.committed && !utterance.text.has_words();
+        let is_open = self.needs_ears()
+            && !(utterance.committed || utterance.text.has_words())
+            && !utterance.whose.is_faint_voice();
         let own = utterance.own_sound(self.out.now).filter(|_| is_open)?;
         let is_over_echo = !matches!(self.channel, Channel::Unknown);
         let ends_in_echo = utterance.ends_in_echo(self.out.now);

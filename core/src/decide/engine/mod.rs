@@ -38,7 +38,7 @@ use crate::sense::echo::Detector;
 use crate::sense::hops::Hops;
 use crate::sense::overlap::Overlaps;
 use crate::sense::room::{Room, Whose};
-use crate::sense::words::Lexicons;
+use crate::sense::words::{Lexicons, Occasion};
 
 /// Decides, for one call, whether the caller is interrupting and what the agent's audio does about it.
 ///
@@ -57,6 +57,8 @@ pub struct Engine {
     ducked: Option<(u64, u64)>,
     /// When a speech ended on a question that has had no turn since.
     asked_at: Option<f64>,
+    /// When one ended with no question open, and on what note, if it has had no turn since.
+    stated: Option<(f64, Occasion)>,
     /// With no speech: the last one may have asked something, and has had no turn since.
     may_await_answer: bool,
     /// Since when the application has held the agent silent.
@@ -113,6 +115,7 @@ impl Engine {
             latest_speech: None,
             ducked: None,
             asked_at: None,
+            stated: None,
             may_await_answer: true,
             held_since: None,
             airtime: Airtime::default(),

@@ -43,7 +43,7 @@ impl Engine {
         self.hold_unheard_step();
         self.resume_if_caller_is_done();
         self.follow_sound();
-        self.stop_before_next_question();
+        self.answer_before_next_question();
         self.duck_under_caller();
     }
 

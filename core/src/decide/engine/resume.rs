@@ -47,8 +47,13 @@ impl Engine {
     fn is_nothing(&self, cause: &Utterance) -> bool {
         let is_heard_as_nothing =
             cause.is_heard_whole(self.out.now) && self.judge().judge(cause).score <= 0.0;
+        // The caller said something that the STT could not make out, and may well go on.
+        let words = cause.text.words();
+        let is_misheard = words.doubt == Some(Reason::Invention)
+            && words.claims.says_something()
+            && cause.sound.is_some_and(|heard| heard.is_surely_speech());
         let is_known = !self.settings.has_stt
-            || cause.text.is_settled()
+            || (cause.text.is_settled() && !is_misheard)
             || cause.foreign().is_some()
             || (is_heard_as_nothing && !cause.text.has_words());
         is_known && !cause.interrupting

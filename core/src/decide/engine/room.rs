@@ -127,7 +127,7 @@ impl Engine {
     fn give_to(&mut self, index: usize, whose: Whose) {
         let unechoed = self.unechoed_sound_from(self.caller.all()[index].onset);
         let utterance = &mut self.caller.all_mut()[index];
-        if utterance.own.is_none() {
+        if utterance.own.is_none() || utterance.whose.is_faint_voice() {
             utterance.owned_since = self.out.now;
         }
         if utterance.give_to(whose, unechoed) {

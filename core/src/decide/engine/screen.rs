@@ -8,7 +8,7 @@ use crate::evidence::placement::Pace;
 use crate::evidence::questions::{Questions, Timing};
 use crate::evidence::utterance::{Context, Utterance};
 use crate::sense::words::text::{normalize, parts, spelled_out, spoken_ms};
-use crate::sense::words::{Evidence, Lexicon, Reading};
+use crate::sense::words::{Evidence, Lexicon, Occasion, Reading};
 
 /// How long an STT may take to send a final again, with the same end time and with none.
 const DATED_REPEAT_MS: f64 = 5000.0;
@@ -63,6 +63,8 @@ struct Screen<'a> {
     lexicon: Lexicon<'a>,
     normal: String,
     spoken_at: f64,
+    /// Where in the speech the words began.
+    place: f64,
     now: f64,
 }
 
@@ -70,8 +72,14 @@ impl Engine {
     pub(super) fn screen(&self, transcript: &Transcript, owner: Option<&Utterance>) -> Finding {
         let spoken_at = self.spoken_at(transcript);
         let mut lexicon = self.lexicons.select(transcript.language, &self.settings);
-        lexicon.is_parting =
-            self.speech.as_ref().is_some_and(|speech| speech.questions.takes_leave);
+        let onset = owner.map_or(spoken_at, |owner| owner.span(self.out.now).0);
+        let place = self.speech.as_ref().map_or(0.0, |s| s.place_of(self.airtime.heard_at(onset)));
+        lexicon.occasion = match (&self.speech, self.stated) {
+            (Some(speech), stated) if place > 0.0 || stated.is_none() => {
+                speech.questions.occasion(place)
+            }
+            (_, stated) => stated.map_or_else(Occasion::default, |(_, occasion)| occasion),
+        };
         let screen = Screen {
             engine: self,
             transcript,
@@ -80,6 +88,7 @@ impl Engine {
             lexicon,
             normal: normalize(transcript.text),
             spoken_at,
+            place,
             now: self.out.now,
         };
         screen.finding()
@@ -126,7 +135,9 @@ impl Screen<'_> {
             Finding::Words(reading)
         } else if is_final && self.goes_on_dictating(reading) {
             Finding::WordsToKeep(Reading { evidence: Evidence::Content, ..reading })
-        } else if is_final && self.asks(Questions::is_unasked_choice) {
+        } else if is_final
+            && (self.asks(Questions::is_unasked_choice) || self.lexicon.may_accept(&self.normal))
+        {
             Finding::WordsToKeep(reading)
         } else if (is_stock_phrase && (self.is_noise() || stt.has_interims(settings) != Some(true)))
             || self.seems_invented()
@@ -219,11 +230,8 @@ impl Screen<'_> {
 
     /// Puts a question about the words to the speech's text, as it stood when they began.
     fn asks(&self, question: impl Fn(&Questions, &str, f64) -> bool) -> bool {
-        let Engine { speech, airtime, .. } = self.engine;
-        let onset = self.owner.map_or(self.spoken_at, |owner| owner.span(self.now).0);
-        speech.as_ref().is_some_and(|speech| {
-            question(&speech.questions, &self.normal, speech.place_of(airtime.heard_at(onset)))
-        })
+        let speech = self.engine.speech.as_ref();
+        speech.is_some_and(|speech| question(&speech.questions, &self.normal, self.place))
     }
 
     fn starts_with_agent(&self) -> bool {

@@ -98,8 +98,7 @@ impl Engine {
 
     pub(super) fn release_freed_words(&mut self) {
         for utterance in self.caller.all().iter().filter(|u| u.skips_wait) {
-            let reason = self.held_since.map_or(Reason::NewSpeech, |_| Reason::Application);
-            self.held.release_finals(utterance.id, reason, &mut self.out);
+            self.held.release_finals(utterance.id, Reason::Application, &mut self.out);
         }
     }
 
@@ -143,6 +142,8 @@ impl Engine {
     fn pass_on(&mut self, transcript: u64, owner: usize, doubt: Option<Reason>) {
         self.mark_words_to_keep();
         let utterance = &self.caller.all()[owner];
+        // What begins next is the reply to these words.
+        self.stated.take_if(|_| utterance.keeps_words);
         let expiry = self.expiry(utterance).filter(|expiry| {
             utterance.during_speech.is_some()
                 && self.airtime.has_reached(expiry.heard_ms, self.out.now)

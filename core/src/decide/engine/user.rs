@@ -8,6 +8,8 @@ use crate::sense::room::{Owner, Whose};
 
 /// How long audio may stop before the utterance ends.
 const STALL_MS: f64 = 1000.0;
+/// An "okay" this soon after a statement only acknowledges it, if the agent then goes on.
+const BREATH_MS: f64 = 2000.0;
 
 impl Engine {
     pub(super) fn user_start(&mut self, ago_ms: f64) {
@@ -36,7 +38,7 @@ impl Engine {
     }
 
     pub(super) fn turn_commit(&mut self) {
-        (self.asked_at, self.may_await_answer) = (None, false);
+        (self.asked_at, self.stated, self.may_await_answer) = (None, None, false);
         let turn =
             self.caller.all().iter().rfind(|u| !u.committed && u.whose.owner() != Owner::Room);
         if !self.is_protected_from(turn) {
@@ -132,11 +134,13 @@ impl Engine {
         let agent_audible = self.airtime.was_audible(onset);
         let over_agent =
             began_after(0.0) && (agent_audible || self.speech.as_ref().is_some_and(was_heard));
+        let after_statement = self.stated.is_some_and(|(end, _)| onset <= end + BREATH_MS);
         Context {
             agent_audible,
             over_agent,
             in_warmup: agent_audible && self.warmup_end().is_some_and(|end| onset < end),
-            may_acknowledge: over_agent,
+            after_statement,
+            may_acknowledge: over_agent || (after_statement && self.speech.is_some()),
             external_only: self.settings.classifier == Classifier::External
                 && agent_audible
                 && began_after(self.settings.boundary_start_ms),

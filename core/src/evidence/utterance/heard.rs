@@ -22,7 +22,12 @@ impl Heard {
     }
 
     pub fn is_surely_speech(self) -> bool {
-        self.no_speech <= 0.1
+        self.doubt_of_speech() == 0.0
+    }
+
+    /// How far its probability of no speech is above what speech often gets.
+    pub fn doubt_of_speech(self) -> f64 {
+        (self.no_speech - 0.1).max(0.0)
     }
 }
 

@@ -49,7 +49,7 @@ pub(crate) struct Utterance {
     pub interrupting: bool,
     /// Its words have been found worth delivering, which nothing later undoes.
     pub keeps_words: bool,
-    /// Its finals are released as they come, even during a speech.
+    /// The application has paused the agent, so its finals are released as they come.
     pub skips_wait: bool,
     pub committed: bool,
     pub declined: bool,
@@ -92,7 +92,9 @@ pub(crate) struct Context {
     pub in_warmup: bool,
     /// Some of the speech had been heard.
     pub over_agent: bool,
-    /// It was over the agent, and has not since turned out to be an answer.
+    /// The agent had just finished, and had asked nothing.
+    pub after_statement: bool,
+    /// It was over the agent or in a gap of its talk, and has not since turned out to be an answer.
     pub may_acknowledge: bool,
     /// The external classifier alone judges it. Once false, it stays false.
     pub external_only: bool,

@@ -1,6 +1,6 @@
 //! The part of an utterance that is the caller's own sound: not the agent's echo, nor the room's.
 
-use super::{SHORTEST_WORD_MS, Utterance};
+use super::{Patience, SHORTEST_WORD_MS, Utterance};
 use crate::api::Reason;
 use crate::sense::room::{Owner, Whose};
 
@@ -69,9 +69,13 @@ impl Utterance {
     pub fn give_to(&mut self, whose: Whose, unechoed: Option<OwnSound>) -> bool {
         let before = std::mem::replace(&mut self.whose, whose).owner();
         match whose.owner() {
+            // Its words will count, so its length stands in for those that come late.
+            _ if whose.is_faint_voice() && self.context.patience != Patience::Full => {
+                self.own = unechoed;
+            }
+            Owner::Doubtful => (self.own, self.scraps_ms) = (None, 0.0),
             owner if owner == before => {}
             Owner::Caller => (self.own, self.detected) = (unechoed, false),
-            Owner::Doubtful => (self.own, self.scraps_ms) = (None, 0.0),
             Owner::Room => self.disown(),
         }
         whose.owner() == Owner::Room && before != Owner::Room

@@ -18,7 +18,7 @@ pub(crate) struct Whose {
 pub(crate) enum Owner {
     /// The caller, or their line's echo, which has rules of its own.
     Caller,
-    /// Probably not the caller. The sound counts for nothing, but its words do.
+    /// Probably not the caller. Its words count all the same.
     Doubtful,
     /// Surely someone or something else in the room.
     Room,
@@ -43,6 +43,11 @@ impl Whose {
             SURELY_NOT.. => Owner::Doubtful,
             _ => Owner::Room,
         }
+    }
+
+    /// Whether it is someone's talk, and may just be the caller's.
+    pub fn is_faint_voice(self) -> bool {
+        self.owner() == Owner::Doubtful && self.other >= self.room
     }
 
     /// The likeliest source, if it is not the caller.

@@ -3,30 +3,79 @@
 use super::languages::List;
 use super::lexicon::Lexicon;
 use super::phrases::Word;
+use super::text::clauses;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Cues {
     /// It is worded as a question or a request, whatever its punctuation.
     pub asks: bool,
-    /// It has an "or".
+    /// It puts a choice, as with "or".
     pub offers: bool,
+    /// It says sorry, or asks the caller to wait.
+    pub excuses: bool,
     pub takes_leave: bool,
 }
 
+/// What the agent had said when the caller spoke, which decides whether some phrases are courtesies.
+#[derive(Debug, Default, Clone, Copy)]
+pub(crate) struct Occasion {
+    /// The agent's words are known at all.
+    pub is_known: bool,
+    /// "That's okay" forgives, and declines nothing.
+    pub is_excused: bool,
+    /// A farewell only returns the agent's.
+    pub is_parting: bool,
+}
+
+impl Occasion {
+    pub(super) fn makes_harmless(self, list: List) -> bool {
+        match list {
+            // Held to the end of an unknown speech, it could pass for consent to anything.
+            List::Acceptances => self.is_known || self.is_excused,
+            List::Refusals => self.is_excused,
+            List::Farewells => self.is_parting,
+            _ => true,
+        }
+    }
+}
+
 impl Lexicon<'_> {
+    /// Whether the caller's normalised text may take up an offer, as "That works" does.
+    pub fn may_accept(&self, normal: &str) -> bool {
+        let Occasion { is_known, is_excused, .. } = self.occasion;
+        is_known && !is_excused && self.has_entry(List::Acceptances, &Word::all(normal))
+    }
+
+    /// Whether a whole normalised sentence is a question by its first or its last words, as in
+    /// "Okay, is Monday any good" and "That is two tickets, correct".
+    pub fn is_question(&self, sentence: &str) -> bool {
+        let all = Word::all(sentence);
+        let mut said = all.as_slice();
+        while let Some(len) = self.lead_in(said) {
+            said = &said[len..];
+        }
+        let last = Word::all(clauses(sentence).last().unwrap_or(""));
+        self.longest(List::Inversions, said).is_some()
+            || (last.len() < said.len() && self.is_entry(List::Closers, &last))
+    }
+
     /// Reads one normalised clause.
     pub fn cues(&self, clause: &str) -> Cues {
         let said = Word::all(clause);
-        // A word such as "so" may come before an opener.
-        let opens_at =
-            |at: usize| said.get(at..).and_then(|rest| self.longest(List::Openers, rest));
-        let is_led_in = [List::LeadIns, List::Alternatives, List::Acknowledgements]
-            .into_iter()
-            .any(|list| self.longest(list, &said).and_then(opens_at).is_some());
+        let opens_at = |at: usize| self.longest(List::Openers, &said[at..]).is_some();
         Cues {
-            asks: opens_at(0).is_some() || is_led_in || self.has_entry(List::Requests, &said),
+            asks: opens_at(0)
+                || self.lead_in(&said).is_some_and(opens_at)
+                || self.has_entry(List::Requests, &said),
             offers: self.has_entry(List::Alternatives, &said),
+            excuses: self.has_entry(List::Excuses, &said),
             takes_leave: self.has_entry(List::Farewells, &said),
         }
+    }
+
+    /// The length of a phrase such as "so" or "okay", which may come before a question.
+    fn lead_in(&self, said: &[Word]) -> Option<usize> {
+        let lists = [List::LeadIns, List::Alternatives, List::Acknowledgements];
+        lists.into_iter().filter_map(|list| self.longest(list, said)).max()
     }
 }

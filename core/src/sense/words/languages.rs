@@ -12,6 +12,8 @@ pub(super) enum List {
     GoOn,
     Agreements,
     Courtesies,
+    Acceptances,
+    Refusals,
     Farewells,
     Titles,
     Exceptions,
@@ -24,16 +26,21 @@ pub(super) enum List {
     Inventions,
     Requests,
     Openers,
+    Inversions,
+    Closers,
     Alternatives,
+    Excuses,
 }
 
 /// In the order of [`List`].
-const HEADINGS: [&str; 18] = [
+const HEADINGS: [&str; 23] = [
     "hums",
     "acknowledgements",
     "go on",
     "agreements",
     "courtesies",
+    "acceptances",
+    "refusals",
     "farewells",
     "titles",
     "exceptions",
@@ -46,7 +53,10 @@ const HEADINGS: [&str; 18] = [
     "inventions",
     "requests",
     "openers",
+    "inversions",
+    "closers",
     "alternatives",
+    "excuses",
 ];
 
 /// One language's lists.
@@ -135,14 +145,14 @@ mod tests {
 
     #[test]
     fn every_list_is_there_and_written_in_normal_form() {
-        let optional = ["hums", "exceptions", "questions", "inventions", "openers"];
+        let optional = "hums acceptances refusals exceptions questions inventions openers inversions closers excuses";
         for code in LANGUAGES.iter().map(|(names, _)| names[0]).chain(["common"]) {
             let path = format!("{}/lists/{code}.txt", env!("CARGO_MANIFEST_DIR"));
             let file = std::fs::read_to_string(path).unwrap();
             for entry in entries(&file).filter(|entry| !entry.starts_with('[')) {
                 assert_eq!(normalize(&entry), entry, "{code}");
             }
-            for heading in HEADINGS.iter().filter(|heading| !optional.contains(heading)) {
+            for heading in HEADINGS.iter().filter(|heading| !optional.contains(*heading)) {
                 assert!(
                     code == "common" || file.contains(&format!("[{heading}]")),
                     "{code} {heading}"

@@ -1,5 +1,6 @@
 //! The word lists that apply to a transcript: the call's languages, its tag's, and the user's own.
 
+use super::cues::Occasion;
 use super::languages::{COMMON, Language, List};
 use super::phrases::{Phrases, Word};
 use crate::api::{Classifier, Settings};
@@ -22,8 +23,7 @@ pub(crate) struct Lexicon<'a> {
     pub(super) user_stop_words: &'a Phrases,
     /// Whether a word that is not listed is known to be no acknowledgement.
     pub(super) is_complete: bool,
-    /// The agent is saying goodbye, so that a farewell only returns it.
-    pub is_parting: bool,
+    pub occasion: Occasion,
     settings: &'a Settings,
 }
 
@@ -49,7 +49,7 @@ impl Lexicons {
             user_acknowledgements: &self.acknowledgements,
             user_stop_words: &self.stop_words,
             is_complete: unlisted(tag, settings).is_none(),
-            is_parting: false,
+            occasion: Occasion::default(),
             settings,
         }
     }
@@ -99,9 +99,10 @@ impl Lexicon<'_> {
     /// Whether `said` stops in the middle of a harmless phrase.
     pub(super) fn begins_acknowledgement(&self, said: &[Word]) -> bool {
         // "No" begins an objection far more often than it begins "no problem".
-        let phrases = [List::GoOn, List::Courtesies].into_iter().filter(|&list| match said {
+        let lists = [List::GoOn, List::Courtesies, List::Acceptances, List::Refusals];
+        let phrases = lists.into_iter().filter(|&list| match said {
             [word] => list == List::GoOn && !self.is_telling(word.text),
-            _ => true,
+            _ => self.occasion.makes_harmless(list),
         });
         let built_in = phrases.chain([List::Acknowledgements]).flat_map(|list| self.built_in(list));
         built_in.chain([self.user_acknowledgements]).any(|phrases| phrases.is_begun_by(said))
@@ -132,9 +133,10 @@ impl Lexicon<'_> {
             self.settings;
         let is_plain_rule = *classifier == Classifier::Duration && !stop_words_only;
         let applies = match list {
-            List::Hums | List::Acknowledgements | List::GoOn | List::Courtesies | List::Titles => {
+            List::Hums | List::Acknowledgements | List::GoOn | List::Titles => {
                 acknowledgements.is_none()
             }
+            List::Courtesies | List::Acceptances | List::Refusals => acknowledgements.is_none(),
             List::StopWords => stop_words.is_none() && !is_plain_rule,
             List::Inventions => !is_plain_rule,
             _ => true,

@@ -11,6 +11,7 @@ mod tags;
 pub(crate) mod text;
 mod wording;
 
+pub(crate) use self::cues::Occasion;
 pub(crate) use self::hash::hash;
 pub(crate) use self::lexicon::{Lexicon, Lexicons};
 pub(crate) use self::reading::{Evidence, Reading};

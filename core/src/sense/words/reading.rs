@@ -21,7 +21,7 @@ pub(crate) enum Evidence {
     Courtesies,
     /// Perhaps with the start of one more at the end of an interim.
     Acknowledgements,
-    /// "Please continue."
+    /// "Please continue", or "Okay, thank you".
     GoOn,
     /// An interim in a language with no list.
     Unlisted,
@@ -91,6 +91,7 @@ struct Tally {
     shown: Evidence,
     needed: Evidence,
     objects: bool,
+    is_polite: bool,
 }
 
 impl Lexicon<'_> {
@@ -110,10 +111,11 @@ impl Lexicon<'_> {
         }
         let is_split_exception =
             matches!(self.first_phrase(&said), Some((List::Exceptions, len)) if len == said.len());
+        let is_harmless =
+            (tally.needed..Evidence::Content).contains(&tally.shown) && !is_split_exception;
         let evidence = match tally.shown {
-            shown if shown >= tally.needed && shown != Evidence::Content && !is_split_exception => {
-                shown
-            }
+            Evidence::Acknowledgements if is_harmless && tally.is_polite => Evidence::GoOn,
+            shown if is_harmless => shown,
             _ if self.is_complete || is_final => Evidence::Content,
             _ => Evidence::Unlisted,
         };
@@ -147,10 +149,19 @@ impl Lexicon<'_> {
     }
 
     fn only_agrees(&self, mut said: &[Word]) -> bool {
-        use List::{Acknowledgements, Agreements, Courtesies, GoOn, Hums, Titles};
+        use List::*;
         let mut agrees = false;
         while !said.is_empty() {
-            let lists = [Hums, Titles, Courtesies, Acknowledgements, GoOn, Agreements];
+            let lists = [
+                Hums,
+                Titles,
+                Courtesies,
+                Acceptances,
+                Refusals,
+                Acknowledgements,
+                GoOn,
+                Agreements,
+            ];
             let found =
                 lists.into_iter().filter_map(|list| Some((list, self.longest(list, said)?)));
             let Some((list, len)) = found.max_by_key(|&(_, len)| len) else { return false };
@@ -175,8 +186,9 @@ impl Lexicon<'_> {
                 List::Hums => tally.shown = tally.shown.max(Evidence::Sounds),
                 List::Acknowledgements => tally.shown = tally.shown.max(Evidence::Acknowledgements),
                 List::GoOn => tally.shown = tally.shown.max(Evidence::GoOn),
-                List::Courtesies | List::Farewells => {
-                    tally.shown = tally.shown.max(Evidence::Courtesies)
+                List::Courtesies | List::Acceptances | List::Refusals | List::Farewells => {
+                    tally.shown = tally.shown.max(Evidence::Courtesies);
+                    tally.is_polite = true;
                 }
                 // "Yes, sir" acknowledges, but "Sir!" calls out, and "Yes, please" asks for something.
                 List::Titles => tally.needed = tally.needed.max(Evidence::Courtesies),
@@ -191,19 +203,18 @@ impl Lexicon<'_> {
 
     /// The list and the length of the longest phrase that `said` starts with.
     fn first_phrase(&self, said: &[Word]) -> Option<(List, usize)> {
-        use List::{
-            Acknowledgements, Courtesies, Exceptions, Farewells, GoOn, Hums, LeadIns, Titles,
-        };
+        use List::*;
         // "No, go on" has a lead-in. "No siga" says not to.
         let is_alone = || said.len() <= 3 && said.iter().all(|word| word.text == said[0].text);
-        let built_in =
-            [LeadIns, Titles, Acknowledgements, Farewells, Courtesies, Hums, GoOn, Exceptions]
-                .into_iter()
-                .filter(|&list| list != Farewells || self.is_parting)
-                .filter_map(|list| Some((list, self.longest(list, said)?)))
-                .filter(|&(list, len)| {
-                    len > 1 || !self.objects(said[0]) || (list == LeadIns && is_alone())
-                });
+        let built_in = [LeadIns, Titles, Acknowledgements]
+            .into_iter()
+            .chain([Farewells, Refusals, Acceptances, Courtesies])
+            .chain([Hums, GoOn, Exceptions])
+            .filter(|&list| self.occasion.makes_harmless(list))
+            .filter_map(|list| Some((list, self.longest(list, said)?)))
+            .filter(|&(list, len)| {
+                len > 1 || !self.objects(said[0]) || (list == LeadIns && is_alone())
+            });
         let own =
             self.user_acknowledgements.longest_at_start(said).map(|len| (Acknowledgements, len));
         // Of two as long, the later prevails.

@@ -56,6 +56,36 @@ fn courtesies_pass_but_refusals_in_their_words_do_not() {
     expect(&with(""), true, Some(Reason::Words), texts);
 }
 
+/// Whether a word that follows this sentence is delivered, though the agent talks on.
+fn is_answer(sentence: &str, word: &str) -> bool {
+    let text = format!("{sentence} After that the paperwork goes out to your home by post.");
+    let (mut engine, t) = (Engine::new(with("")).unwrap(), 70.0 * sentence.len() as f64);
+    for (t, event) in [
+        (0.0, Event::PlayoutStart { speech: 1, interruptible: None }),
+        (0.0, Event::AgentText { speech: 1, text: &text }),
+        (t + 500.0, Event::Transcript(Transcript::new(1, word, true))),
+    ] {
+        assert!(engine.handle(t, event).unwrap().is_empty());
+    }
+    let mut actions = engine.handle(t + 4000.0, Event::SpeechEnd { speech: 1 }).unwrap();
+    actions.any(|action| matches!(action.kind, ActionKind::Release { .. }))
+}
+
+#[test]
+fn the_agent_can_ask_with_no_question_mark() {
+    let asking = "Okay, so is Monday any good.|Can your husband collect it.|That is Friday at ten, correct.\
+        |Mind if I put you on hold.|I need you to agree to the terms.|Just to check, you want the large one.";
+    for sentence in asking.split('|') {
+        assert!(is_answer(sentence, "Yes."), "{sentence}");
+    }
+    let telling = "I can confirm your booking.|Let me just confirm the details.|Your order, which left today, is late.\
+        |Right, that is booked.|The total is correct.|When he comes he will test it.";
+    for sentence in telling.split('|') {
+        assert!(!is_answer(sentence, "Yes."), "{sentence}");
+    }
+    assert!(is_answer("There are three grades: good, great and perfect.", "Um, great."));
+}
+
 #[test]
 fn anything_else_interrupts() {
     let texts = "no|No.|Yeah, but|okay so|right now|I saw|see|got|I, see|uh-uh|mm-mm|yeah 5|(555)|a [never closed|yesterday|mum|what?|好";

@@ -41,25 +41,25 @@ impl Engine {
     }
 
     /// Delivered after another question, a "yes" would pass for the answer to that one.
-    pub(in crate::decide::engine) fn stop_before_next_question(&mut self) {
-        let due = self.overtaken_answer().filter(|&(_, at)| at <= self.out.now);
-        if let Some((answer, _)) = due {
-            self.interrupt(Some(answer), Reason::Answer);
+    pub(in crate::decide::engine) fn answer_before_next_question(&mut self) {
+        while let Some((answer, _)) = self.overtaken_answer().filter(|&(_, at)| at <= self.out.now)
+        {
+            if self.must_be_heard_out() {
+                self.held.release_finals(answer, Reason::Answer, &mut self.out);
+            } else {
+                self.interrupt(Some(answer), Reason::Answer);
+            }
         }
     }
 
     /// An answer that is waiting for the speech to end, and when the next question begins.
     pub(in crate::decide::engine) fn overtaken_answer(&self) -> Option<(u64, f64)> {
-        let speech = self.speech.as_ref().filter(|_| !self.settings.stop_words_only)?;
+        let speech = self.speech.as_ref()?;
         let is_waiting =
             |u: &&Utterance| u.during_speech == Some(speech.id) && self.is_waiting_answer(u);
         self.caller.all().iter().filter(is_waiting).find_map(|answer| {
-            let next = match speech.questions.timing(&answer.place, Pace::USUAL) {
-                Timing::Answer { next } => next,
-                Timing::Before(next) if answer.role == Role::Answer => Some(next),
-                Timing::Before(_) | Timing::Unasked => None,
-            };
-            Some((answer.id, self.airtime.reaches(speech.airtime_at(next?.floor()))?))
+            let next = next_question(speech, answer)?.floor();
+            Some((answer.id, self.airtime.reaches(speech.airtime_at(next))?))
         })
     }
 
@@ -67,11 +67,17 @@ impl Engine {
     pub(in crate::decide::engine) fn settle_answers(&mut self, speech: &Speech, reason: Reason) {
         let (now, boundary) = (self.out.now, self.settings.boundary_end_ms);
         let heard_ms = speech.place_of(self.airtime.heard_at(now));
-        for utterance in self.caller.all_mut().iter_mut().filter(|u| u.role != Role::Answer) {
+        for utterance in self.caller.all_mut() {
             let is_during = utterance.during_speech == Some(speech.id);
+            let is_overtaken = is_during
+                && reason != Reason::Interrupted
+                && next_question(speech, utterance)
+                    .is_some_and(|next| (utterance.place.end..heard_ms).contains(&next));
             let place = if is_during { utterance.place.clone() } else { f64::MIN..f64::MIN };
             let end_heard = utterance.end_heard(&self.airtime, now);
             utterance.role = match speech.questions.timing(&place, Pace::USUAL) {
+                _ if is_overtaken => Role::Early,
+                _ if utterance.role == Role::Answer => Role::Answer,
                 Timing::Answer { .. } => Role::Answer,
                 _ if utterance.is_growing(now) => Role::Closing,
                 // What has cut the speech is a turn, or the caller would be left in silence.
@@ -96,9 +102,30 @@ impl Engine {
             }
             false => utterance.may_be_word(now) && !self.judge().awaits_verdict(utterance),
         };
+        let can_go_first = match self.must_be_heard_out() {
+            // Other words need a reply, which has to wait for the speech's end.
+            true => {
+                utterance.text.finals().only_agrees
+                    && self.held.first_in_line() == Some(utterance.id)
+            }
+            false => !self.is_protected_from(Some(utterance)),
+        };
         utterance.role.may_answer()
             && is_said
+            && can_go_first
             && !(utterance.committed || utterance.is_talking(now))
-            && !self.is_protected_from(Some(utterance))
+    }
+
+    fn must_be_heard_out(&self) -> bool {
+        self.settings.stop_words_only || self.speech.as_ref().is_some_and(|s| !s.interruptible)
+    }
+}
+
+/// The place of the question after the one that a sound answers.
+fn next_question(speech: &Speech, answer: &Utterance) -> Option<f64> {
+    match speech.questions.timing(&answer.place, Pace::USUAL) {
+        Timing::Answer { next } => next,
+        Timing::Before(next) if answer.role == Role::Answer => Some(next),
+        Timing::Before(_) | Timing::Unasked => None,
     }
 }

@@ -215,7 +215,8 @@ fn delay_early_answers(waiting: &mut Vec<Action<'static>>, t: f64, out: &mut Act
     }));
     for command in out.commands.iter() {
         if let Command::Deliver { transcript } = command
-            && waiting.first().is_some_and(|next| next.kind == ActionKind::Release { transcript }) {
+            && waiting.first().is_some_and(|next| next.kind == ActionKind::Release { transcript })
+        {
             out.queue.push(Action { t, ..waiting.remove(0) });
         }
     }

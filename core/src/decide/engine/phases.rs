@@ -3,6 +3,7 @@
 use super::Engine;
 use crate::decide::judge::Judge;
 use crate::decide::speech::Speech;
+use crate::evidence::utterance::Utterance;
 
 impl Engine {
     /// Four phases, each of which reads what the ones before it have settled.
@@ -50,8 +51,9 @@ impl Engine {
     pub(super) fn schedule(&mut self) {
         let going = self.caller.going().filter(|_| self.speech.is_some());
         let rises_at = going.and_then(|going| self.judge().judge(going).rises_at);
-        let waits_out_warmup = self.speech.is_some()
-            && self.caller.all().iter().any(|u| u.is_going() || u.interrupting);
+        let may_stop_speech = |u: &Utterance| u.is_going() || u.interrupting || u.role.may_answer();
+        let waits_out_warmup =
+            self.speech.is_some() && self.caller.all().iter().any(may_stop_speech);
         let pause = self.current_pause();
         let own = [
             rises_at,

@@ -21,7 +21,7 @@ pub(crate) enum Evidence {
     Courtesies,
     /// Perhaps with the start of one more at the end of an interim.
     Acknowledgements,
-    /// "Please continue", or "Okay, thank you".
+    /// "Please continue", or "Okay, take your time".
     GoOn,
     /// An interim in a language with no list.
     Unlisted,
@@ -91,7 +91,8 @@ struct Tally {
     shown: Evidence,
     needed: Evidence,
     objects: bool,
-    is_polite: bool,
+    /// How many words are in courtesies.
+    polite_words: usize,
 }
 
 impl Lexicon<'_> {
@@ -114,7 +115,9 @@ impl Lexicon<'_> {
         let is_harmless =
             (tally.needed..Evidence::Content).contains(&tally.shown) && !is_split_exception;
         let evidence = match tally.shown {
-            Evidence::Acknowledgements if is_harmless && tally.is_polite => Evidence::GoOn,
+            Evidence::Acknowledgements if is_harmless && 2 * tally.polite_words > said.len() => {
+                Evidence::GoOn
+            }
             shown if is_harmless => shown,
             _ if self.is_complete || is_final => Evidence::Content,
             _ => Evidence::Unlisted,
@@ -188,7 +191,7 @@ impl Lexicon<'_> {
                 List::GoOn => tally.shown = tally.shown.max(Evidence::GoOn),
                 List::Courtesies | List::Acceptances | List::Refusals | List::Farewells => {
                     tally.shown = tally.shown.max(Evidence::Courtesies);
-                    tally.is_polite = true;
+                    tally.polite_words += len;
                 }
                 // "Yes, sir" acknowledges, but "Sir!" calls out, and "Yes, please" asks for something.
                 List::Titles => tally.needed = tally.needed.max(Evidence::Courtesies),

@@ -2,28 +2,12 @@
 //! its record and the settings, and is asked afresh each time, whatever woke the engine.
 
 use crate::api::{Action, Classifier, Reason, Settings};
-use crate::decide::score::{MS_PER_POINT, Points, say_something, trust};
-use crate::evidence::utterance::{Patience, SHORTEST_WORD_MS, Utterance};
+use crate::decide::score::{Points, say_something, trust};
+use crate::decide::thresholds::Thresholds;
+use crate::evidence::utterance::Utterance;
 use crate::sense::words::{Evidence, Reading};
 
-/// The thresholds at the default sensitivity, and how far each unit of it moves the first.
-const DUCK_RANGE: f64 = 40.0;
-const PAUSE: f64 = 80.0;
-const CUT: f64 = 150.0;
-/// With no STT there are no words to wait for.
-const NO_STT: f64 = 50.0;
-/// What the audio model is sure is speech pauses sooner. Its look at the whole sound can lift that.
-const NO_STT_SPEECH: f64 = 40.0;
-/// Real words for this long interrupt even if the external classifier keeps saying no.
-const PERSISTENCE: f64 = 500.0;
-
-/// Waiting this much longer than a plain VAD rule spares one backchannel in seven its pause.
-const VAD_FRAME_MS: f64 = 30.0;
-/// A plain VAD rule counts the VAD's trailing silence too, so it stops for a word such as "No" that
-/// has only this share of `min_duration_ms` in voice.
-const VOICED_SHARE: f64 = 0.6;
-/// How long the audio model may take over its first verdict on a sound, and over its last.
-const FIRST_VERDICT_MS: f64 = 280.0;
+/// How long the audio model may take over its verdict on a whole sound.
 const LAST_VERDICT_MS: f64 = 500.0;
 
 /// The highest threshold that a sound has reached.
@@ -61,7 +45,7 @@ pub(crate) struct Judge<'a> {
 impl Judge<'_> {
     pub fn judge(&self, utterance: &Utterance) -> Judgement {
         let points = Points::of(utterance, self.settings, self.now);
-        let [duck, pause, cut] = self.thresholds(utterance);
+        let Thresholds { duck, pause, cut } = self.thresholds(utterance);
         let levels = [(Level::Cut, cut), (Level::Pause, pause), (Level::Duck, duck)];
         let (bar, certainty) = (self.bar(utterance), self.certainty(utterance, points));
         let open = levels.into_iter().filter(|&(level, _)| bar.is_none() || level == Level::Duck);
@@ -83,7 +67,7 @@ impl Judge<'_> {
     /// Writes the utterance's score into a decision about it.
     pub fn explain(&self, utterance: &Utterance, action: &mut Action) {
         let points = Points::of(utterance, self.settings, self.now);
-        let [_, pause, cut] = self.thresholds(utterance);
+        let Thresholds { pause, cut, .. } = self.thresholds(utterance);
         action.score = Some(points.total());
         action.length_points = Some(points.length());
         action.sound_points = Some(points.sound);
@@ -123,7 +107,7 @@ impl Judge<'_> {
     pub fn limit(&self, utterance: &Utterance) -> Option<f64> {
         let counts = self.bar(utterance).is_none()
             && !(utterance.is_missed() || utterance.context.external_only);
-        let [_, pause, _] = self.thresholds(utterance);
+        let pause = self.thresholds(utterance).pause;
         let needed_ms = Points::of(utterance, self.settings, self.now).ms_needed(pause);
         (counts && needed_ms > 0.0).then_some(needed_ms)
     }
@@ -158,58 +142,8 @@ impl Judge<'_> {
             && !self.is_too_few(utterance)
     }
 
-    fn has_ears(&self) -> bool {
+    pub fn has_ears(&self) -> bool {
         self.settings.ears && self.settings.classifier != Classifier::Duration
-    }
-
-    /// The points at which the agent ducks, pauses and is cut.
-    fn thresholds(&self, utterance: &Utterance) -> [f64; 3] {
-        let Settings { classifier, has_stt, can_pause, min_duration_ms, .. } = *self.settings;
-        let (context, text) = (utterance.context, &utterance.text);
-        let is_last_word = !(has_stt || text.has_words() || self.awaits_verdict(utterance));
-        let (mut pause, mut cut) = match classifier {
-            _ if is_last_word && !context.may_acknowledge => {
-                (SHORTEST_WORD_MS / MS_PER_POINT, SHORTEST_WORD_MS / MS_PER_POINT)
-            }
-            Classifier::Duration => {
-                (min_duration_ms / MS_PER_POINT, min_duration_ms / MS_PER_POINT)
-            }
-            _ if context.external_only => (PERSISTENCE, PERSISTENCE),
-            _ if is_last_word => (NO_STT, NO_STT),
-            // The audio model has not answered, and may never.
-            _ if !(has_stt || text.has_words() || utterance.sound.is_some()) => (NO_STT, NO_STT),
-            _ => (self.pause_threshold(utterance), CUT),
-        };
-        // A pause buys time for evidence, so there is none once the text is all in. Where there can
-        // be none, a caller who had the floor first gets the benefit of the doubt.
-        let is_told = text.has_words() && text.is_settled() && !utterance.is_talking(self.now);
-        if (is_told && text.has_final()) || !(can_pause || context.may_acknowledge) {
-            cut = pause;
-        } else if is_told || !can_pause {
-            pause = cut;
-        }
-        let is_fixed = classifier == Classifier::Duration || context.external_only;
-        let factor = if is_fixed { 1.0 } else { 1.5 - self.settings.sensitivity };
-        (pause, cut) = (pause * factor, cut * factor);
-        [DUCK_RANGE * (factor - 1.0), pause, cut]
-    }
-
-    /// Waiting out a wordless sound pays only if its words are about to come.
-    fn pause_threshold(&self, utterance: &Utterance) -> f64 {
-        let Settings { has_stt, min_duration_ms, .. } = *self.settings;
-        let words = utterance.text.words().evidence;
-        let wait_ms = match utterance.context.patience {
-            _ if !matches!(words, Evidence::NoWords | Evidence::Unlisted) => return PAUSE,
-            _ if !has_stt && utterance.sound.is_some_and(|heard| heard.is_surely_speech()) => {
-                return NO_STT_SPEECH;
-            }
-            _ if !has_stt => return NO_STT,
-            Patience::Full => return PAUSE,
-            Patience::Short => min_duration_ms + VAD_FRAME_MS,
-            Patience::Least => min_duration_ms * VOICED_SHARE,
-        };
-        let least_ms = if self.has_ears() { FIRST_VERDICT_MS } else { 0.0 };
-        (wait_ms.max(least_ms) / MS_PER_POINT).min(PAUSE)
     }
 
     /// What keeps it from being an interruption, whatever its points.

@@ -6,6 +6,7 @@ mod judge;
 mod pause;
 mod score;
 mod speech;
+mod thresholds;
 
 pub use self::engine::{Engine, SpeechStatus, UtteranceSpan};
 pub(crate) use self::engine::{OpenTurn, PastTurns};

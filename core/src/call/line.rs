@@ -205,7 +205,7 @@ fn hide_decisions(t: f64, out: &mut ActionBuffer) {
     out.commands = commands;
 }
 
-/// The host would reply to a `release` at once, so that of an early answer waits for its `deliver`.
+/// The host would reply to a `release` at once, so an early answer's waits for the session's word.
 fn delay_early_answers(waiting: &mut Vec<Action<'static>>, t: f64, out: &mut ActionBuffer) {
     let mut must_wait = !waiting.is_empty();
     waiting.extend(out.queue.extract_if(.., |action| {
@@ -214,10 +214,13 @@ fn delay_early_answers(waiting: &mut Vec<Action<'static>>, t: f64, out: &mut Act
         is_release && must_wait
     }));
     for command in out.commands.iter() {
-        if let Command::Deliver { transcript } = command
-            && waiting.first().is_some_and(|next| next.kind == ActionKind::Release { transcript })
-        {
-            out.queue.push(Action { t, ..waiting.remove(0) });
+        let (transcript, fate) = match command {
+            Command::Deliver { transcript } => (transcript, ActionKind::Release { transcript }),
+            Command::Forget { transcript } => (transcript, ActionKind::Drop { transcript }),
+            _ => continue,
+        };
+        if waiting.first().is_some_and(|next| next.kind == ActionKind::Release { transcript }) {
+            out.queue.push(Action { t, kind: fate, ..waiting.remove(0) });
         }
     }
 }

@@ -81,12 +81,15 @@ impl Output {
         if is_early || !ends_wait {
             return self.early_answers.push(transcript);
         }
-        self.release_early_answers();
+        self.released.append(&mut self.early_answers);
         self.release(transcript);
     }
 
-    pub fn release_early_answers(&mut self) {
-        self.released.append(&mut self.early_answers);
+    /// With no more words to come, they would stand in the history as consent.
+    pub fn forget_early_answers(&mut self, out: &mut Commands) {
+        for transcript in self.early_answers.drain(..) {
+            out.push(Command::Forget { transcript });
+        }
     }
 
     /// Resumes and delivers, unless the step is being cut.

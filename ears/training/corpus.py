@@ -47,13 +47,14 @@ def load(data: Path, prompts: Path, cache: Path, seed: int) -> tuple[Sounds, Sou
         numbers = (file for file in sorted(voice.glob("digits/*.wav")) if file.stem != "oh")
         part["number"].extend(trimmed(_read(file)) for file in numbers if not _is_empty(file))
     for name in voices.VOICES:
-        maker = "espeak" if name == voices.ESPEAK else "piper"
+        maker = "kokoro" if name == voices.KOKORO else "others"
+        has_many_voices = name in (voices.KOKORO, voices.ESPEAK)
         for number, (kind, sound) in enumerate(voices.spoken(name, seed, cache)):
-            is_held_out = number % 7 == 0 if maker == "espeak" else name in HELD_OUT_VOICES
+            is_held_out = number % 8 == 0 if has_many_voices else name in HELD_OUT_VOICES
             parts[is_held_out][f"{maker} {kind}"].append(sound)
     if not all(part["prompt"] for part in parts):
         raise SystemExit(f"{prompts} lacks Asterisk's prompts; docs/ears.md names the packages")
-    return parts
+    return dict(parts[0]), dict(parts[1])
 
 
 def _recorded(data: Path) -> Iterator[tuple[str, str, Audio]]:

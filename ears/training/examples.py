@@ -33,24 +33,21 @@ KINDS = {
         "number": 2,
         "joined words": 2,
         "prompt": 8,
-        "piper clauses": 15,
-        "piper commands": 10,
-        "piper commands abroad": 2,
-        "espeak commands abroad": 1,
-        "espeak clauses": 1,
+        "clauses": 16,
+        "commands": 11,
+        "commands abroad": 3,
     },
     BACKCHANNEL: {
-        "hum": 8,
+        "hum": 7,
         "two hums": 4,
         "yes": 3,
         "yeah": 4,
         "right": 3,
-        "piper backchannels": 18,
-        "piper acknowledgements": 4,
-        "piper backchannels abroad": 3,
-        "espeak backchannels abroad": 2,
+        "backchannels": 22,
+        "acknowledgements": 3,
+        "backchannels abroad": 4,
     },
-    NO_SPEECH: {"laugh": 9, "cough": 7, "noise": 5, "tone": 1, "puff": 2},
+    NO_SPEECH: {"laugh": 8, "cough": 10, "noise": 4, "tone": 1, "puff": 2},
 }
 # An example is one sound or several in a row, such as "yeah, but" or "no" after a cough.
 ROWS = {
@@ -63,8 +60,8 @@ ROWS = {
     (BACKCHANNEL, BACKCHANNEL): 2,
     (NO_SPEECH, BACKCHANNEL): 2,
     (BACKCHANNEL, NO_SPEECH): 1,
-    (NO_SPEECH,): 14,
-    (NO_SPEECH, NO_SPEECH): 3,
+    (NO_SPEECH,): 16,
+    (NO_SPEECH, NO_SPEECH): 4,
     (NO_SPEECH, NO_SPEECH, NO_SPEECH): 1,
 }
 # A later sound in a row counts once so much of it has been heard.
@@ -111,8 +108,9 @@ class Examples:
     def _spoken(self, kind: str) -> Audio:
         """Played at another speed, which glides, it has another voice and another tune."""
         sound = self._sound(kind)
-        spread = 0.22 if kind.startswith("piper") or kind in ("prompt", "number") else 0.1
-        glide = self._rng.normal(0, 0.06, 2 + len(sound) // samples(300))
+        has_few_voices = kind not in self._sounds or kind in ("prompt", "number")
+        spread = 0.16 if has_few_voices else 0.1
+        glide = self._rng.normal(0, 0.05, 2 + len(sound) // samples(300))
         turns = np.linspace(0, len(sound), len(glide))
         bends = np.interp(np.arange(2 * len(sound)), turns, glide)
         places = np.cumsum(np.exp(self._rng.uniform(-spread, spread) + bends))
@@ -148,7 +146,7 @@ class Examples:
             return sound
         if kind in ("command", "word", "right", "yes") and self._chance(0.3):
             sound = _without_soft_start(sound, between(10, 25))
-        if kind in ("prompt", "piper clauses") and self._chance(0.4):  # a turn can begin anyhow
+        if kind in ("prompt", "clauses") and self._chance(0.35):  # a turn can begin anyhow
             start = samples(between(0, 1000)) % max(1, len(sound) - samples(450))
             sound = trimmed(_faded(sound[start:][::-1], 25)[::-1])
         if kind == "prompt":
@@ -167,7 +165,7 @@ class Examples:
             room[0] = 1
             sound = fftconvolve(sound, room.astype(np.float32))[:length]
         sound = _unit(self._coloured(sound, 5))
-        sound += _unit(self._background(length)) * _gain(rng.uniform(-45, -8))
+        sound += _unit(self._background(length)) * _gain(rng.uniform(-48, -11))
         if self._chance(0.15):  # a noise gate
             sound = np.where(is_silent, 0, sound)
         sound = np.clip(sound * _gain(rng.uniform(-48, -12)), -1, 1)
@@ -178,7 +176,7 @@ class Examples:
 
     def _background(self, length: int) -> Audio:
         """Hiss, and sometimes a noise or a crowd."""
-        kinds = self._one_of({(): 13, ("noise",): 3, ("prompt", "piper clauses") * 3: 4})
+        kinds = self._one_of({(): 13, ("noise",): 3, ("prompt", "clauses") * 3: 3})
         sounds = (np.resize(self._any(kind), length) for kind in kinds)
         rolled = (np.roll(_unit(sound), self._rng.integers(length)) for sound in sounds)
         return sum(rolled, 0.2 * self._hiss(length))
@@ -196,7 +194,10 @@ class Examples:
         return np.asarray(fft.irfft(fft.rfft(sound, size) * shape, size)[: len(sound)], np.float32)
 
     def _any(self, kind: str) -> Audio:
-        return self._sounds[kind][self._rng.integers(len(self._sounds[kind]))]
+        """Half of what is synthesised is Kokoro's, since it has the most voices."""
+        maker = self._rng.choice(["kokoro", "others"])
+        sounds = self._sounds.get(kind) or self._sounds[f"{maker} {kind}"]
+        return sounds[self._rng.integers(len(sounds))]
 
     def _one_of(self, weights: dict[T, int]) -> T:
         shares = np.array(list(weights.values())) / sum(weights.values())

@@ -1,9 +1,10 @@
-"""Conversational phrases, which the recorded sets lack, spoken by Piper and eSpeak NG."""
+"""Conversational phrases, which the recorded sets lack, spoken by Piper, Kokoro and eSpeak NG."""
 
 import io
 import json
 import subprocess
 import tomllib
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -15,10 +16,11 @@ from huggingface_hub import hf_hub_download
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 
 from .audio import RATE, Audio, samples, trimmed
+from .kokoro import Kokoro
 
-ESPEAK = "espeak-ng"
+ESPEAK, KOKORO = "espeak-ng", "kokoro"
 ESPEAK_VARIANTS = "m1", "m2", "m3", "m4", "m7", "f1", "f2", "f3", "f4", "klatt", "klatt2"
-# How many phrases each voice says. Cori is several times slower than the others.
+# How many phrases each voice says. Cori and Kokoro are several times slower than the others.
 VOICES = {
     "en_US-ljspeech-medium": 1000,
     "en_US-john-medium": 1000,
@@ -26,11 +28,15 @@ VOICES = {
     "en_US-bryce-medium": 600,
     "en_US-norman-medium": 600,
     "en_GB-cori-high": 100,
+    KOKORO: 1200,
     ESPEAK: 700,
 }
 SHARES = {"backchannels": 0.46, "commands": 0.26, "clauses": 0.28}
 PHRASES = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text("utf-8"))
 ENGLISH_LIST = Path(__file__).parents[2] / "core/lists/en.txt"
+
+# Says a text in a language.
+Speaker = Callable[[str, str, np.random.Generator], Audio]
 
 
 def spoken(voice: str, seed: int, cache: Path) -> list[tuple[str, Audio]]:
@@ -38,7 +44,7 @@ def spoken(voice: str, seed: int, cache: Path) -> list[tuple[str, Audio]]:
     file = cache / f"{voice}-{seed}.npz"
     if not file.exists():
         rng = np.random.default_rng([seed, *voice.encode()])
-        say = _espeak_says if voice == ESPEAK else partial(_piper_says, _load(voice, seed))
+        say = _speaker(voice, seed, cache)
         phrases = (_phrase(rng, 0.9 if voice == ESPEAK else 0.2) for _ in range(VOICES[voice]))
         said = {
             f"{kind}|{n}|{text}": say(language, text, rng)
@@ -55,11 +61,17 @@ def spoken(voice: str, seed: int, cache: Path) -> list[tuple[str, Audio]]:
     ]
 
 
-def _load(voice: str, seed: int) -> PiperVoice:
+def _speaker(voice: str, seed: int, cache: Path) -> Speaker:
+    onnxruntime.set_seed(seed)
+    if voice == KOKORO:
+        return Kokoro(cache).say
+    return _espeak_says if voice == ESPEAK else partial(_piper_says, _load(voice))
+
+
+def _load(voice: str) -> PiperVoice:
     locale, speaker, quality = voice.split("-")
     file = f"{locale.split('_')[0]}/{locale}/{speaker}/{quality}/{voice}.onnx"
     model, config = (hf_hub_download("rhasspy/piper-voices", f) for f in (file, f"{file}.json"))
-    onnxruntime.set_seed(seed)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     return PiperVoice(

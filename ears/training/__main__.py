@@ -25,7 +25,7 @@ def main() -> None:
     parser.add_argument("--prompts", type=Path, default="/usr/share/asterisk/sounds")
     parser.add_argument("--cache", type=Path, default=ROOT / "build/ears", help="for the voices")
     parser.add_argument("--out", type=Path, default=ROOT / "ears/model.onnx")
-    parser.add_argument("--examples", type=int, default=6000, help="each gives three looks")
+    parser.add_argument("--examples", type=int, default=10000, help="each gives three looks")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
 
@@ -42,7 +42,8 @@ def main() -> None:
         return list(features), np.array(labels), np.array(is_whole)
 
     features, labels, _ = looks(sounds, args.examples)
-    weights = head.train(features, labels, np.random.default_rng(args.seed))
+    rng = np.random.default_rng(args.seed)
+    weights = [head.train(features, labels, rng) for _ in range(head.HEADS)]
     features, labels, is_whole = looks(held_out, HELD_OUT_EXAMPLES)
     weights = head.calibrated(weights, features, labels)
 

@@ -1,5 +1,6 @@
-"""The model as ONNX: the encoder of Moonshine tiny, in 8-bit arithmetic, and a head."""
+"""The model as ONNX: the encoder of Moonshine tiny, in 8-bit arithmetic, and the heads."""
 
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
@@ -47,16 +48,10 @@ class Graph:
             x = self.op("Add", x, self._feed_forward(x, layer))
         return self._norm(x, np.ones(WIDTH))
 
-    def probabilities(self, head: Weights) -> str:
-        """The same steps as `head.logits`, for one look."""
-
-        def dense(x: str, name: str) -> str:
-            return self.op("Add", self.op("MatMul", x, head[name][0]), head[name][1])
-
-        x = self.op("Relu", dense(self.features(), "each"))
-        x = self.op("Relu", dense(self._windows(x, NEIGHBOURS, 1), "near"))
-        x = self.op("Concat", self.op("ReduceMean", x, [0]), self.op("ReduceMax", x, [0]), axis=1)
-        return self.op("Softmax", dense(self.op("Relu", dense(x, "all")), "classes"))
+    def probabilities(self, heads: list[Weights]) -> str:
+        features = self.features()
+        logits = (self._logits(head, features) for head in heads)
+        return self.op("Softmax", reduce(partial(self.op, "Add"), logits))
 
     def saved(self, output: str) -> bytes:
         self._nodes.append(helper.make_node("Identity", [output], ["output"]))
@@ -71,6 +66,17 @@ class Graph:
         output = f"{kind}{len(self._nodes)}"
         self._nodes.append(helper.make_node(kind, names, [output], **attributes))
         return output
+
+    def _logits(self, head: Weights, features: str) -> str:
+        """The same steps as `head.logits`, for one look."""
+
+        def dense(x: str, name: str) -> str:
+            return self.op("Add", self.op("MatMul", x, head[name][0]), head[name][1])
+
+        x = self.op("Relu", dense(features, "each"))
+        x = self.op("Relu", dense(self._windows(x, NEIGHBOURS, 1), "near"))
+        x = self.op("Concat", self.op("ReduceMean", x, [0]), self.op("ReduceMax", x, [0]), axis=1)
+        return dense(self.op("Relu", dense(x, "all")), "classes")
 
     def _steps(self) -> str:
         power = self.op("ReduceMean", self.op("Mul", "audio", "audio"))

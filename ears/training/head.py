@@ -1,4 +1,4 @@
-"""The small network on top of the encoder's features, which is all that is trained."""
+"""The small networks on top of the encoder's features, which are all that is trained."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -14,8 +14,10 @@ from tqdm import tqdm
 from .audio import CLASSES
 from .graph import NEIGHBOURS, Weights
 
-NARROW, HIDDEN, SUMMARY = 96, 128, 64
-BATCH, EPOCHS, DROPOUT = 64, 6, 0.2
+# Each head has its own mistakes on real callers, so the model adds up the logits of a few.
+HEADS = 3
+NARROW, HIDDEN, SUMMARY = 64, 96, 64
+BATCH, EPOCHS, DROPOUT = 64, 4, 0.2
 # Looks are padded to one of a few lengths, since each is compiled by itself.
 STEPS = 14, 20, 28, 40, 56, 90, 170
 
@@ -64,17 +66,17 @@ def train(features: list[Any], labels: Any, rng: np.random.Generator) -> Weights
     return {**head, "each": (weight / spread[:, None], bias - (mean / spread) @ weight)}
 
 
-def probabilities(head: Weights, features: list[Any]) -> Any:
-    run = jax.jit(logits)
-    scores = np.concatenate([run(head, *_padded(features, [row])) for row in range(len(features))])
+def probabilities(heads: list[Weights], features: list[Any]) -> Any:
+    run = jax.jit(lambda *look: sum(logits(head, *look) for head in heads))
+    scores = np.concatenate([run(*_padded(features, [row])) for row in range(len(features))])
     return softmax(scores, axis=1)
 
 
-def calibrated(head: Weights, features: list[Any], labels: Any) -> Weights:
+def calibrated(heads: list[Weights], features: list[Any], labels: Any) -> list[Weights]:
     """Scales the logits so that a probability of 0.9 is right nine times in ten."""
-    scores = np.log(probabilities(head, features) + 1e-20)
-    scale = minimize_scalar(lambda scale: float(_loss(scores * scale, labels)), bounds=(0.1, 3)).x
-    return {**head, "classes": tuple(part * scale for part in head["classes"])}
+    scores = np.log(probabilities(heads, features) + 1e-30)
+    scale = minimize_scalar(lambda scale: float(_loss(scores * scale, labels)), bounds=(0.05, 3)).x
+    return [{**head, "classes": tuple(part * scale for part in head["classes"])} for head in heads]
 
 
 def _batches(features: list[Any], rng: np.random.Generator) -> Iterator[Any]:

@@ -98,7 +98,8 @@ def _phrase(rng: np.random.Generator, share_abroad: float) -> tuple[str, str, st
 def _acknowledgements() -> list[str]:
     section = ENGLISH_LIST.read_text("utf-8").partition("[acknowledgements]")[2].partition("[")[0]
     lines = (line for line in section.splitlines() if line and not line.startswith("#"))
-    return [phrase for line in lines for phrase in line.split(", ") if len(phrase) > 2]
+    phrases = (phrase for line in lines for phrase in line.split(", "))
+    return [phrase for phrase in phrases if len(phrase) > 2 and "{" not in phrase]
 
 
 def _piper_says(piper: PiperVoice, language: str, text: str, rng: np.random.Generator) -> Audio:

@@ -17,7 +17,7 @@ const FAINT_MS: f64 = 1500.0;
 
 /// The audio model's verdict gives this much for each unit of probability above or below even odds.
 const SOUND: f64 = 250.0;
-const EVEN_ODDS: f64 = 0.45;
+const EVEN_ODDS: f64 = 0.4;
 /// It is too little to cut a speech without half a second of sound.
 const MOST_FOR_SOUND: f64 = 100.0;
 /// With no STT, a verdict on the whole sound is all that will be known. It counts double, and from
@@ -27,8 +27,8 @@ const LONG_ODDS: f64 = 0.3;
 /// With nothing to acknowledge, a "yes" is as good as any word, and any speech counts from here.
 const ODDS_OF_SPEECH: f64 = 0.55;
 /// A turn can open like a backchannel, so speech that outlasts most of those pauses whatever it
-/// sounded like. The text will lift a pause that was wrong.
-const LEAST_BEFORE_TEXT: f64 = -30.0;
+/// sounded like. The text or the whole sound will lift a pause that was wrong.
+const LEAST_FOR_SPEECH: f64 = -30.0;
 /// From this probability of no speech on, the STT's text loses weight.
 const SURELY_NOISE: f64 = 0.9;
 
@@ -197,9 +197,9 @@ fn for_sound(utterance: &Utterance, settings: &Settings, for_words: f64, now: f6
         points.min(0.0)
     } else if for_words >= CERTAIN || utterance.text.words().objects || stands_in(settings) {
         points.max(0.0)
-    } else if settings.has_stt {
-        points.max(LEAST_BEFORE_TEXT - SOUND * heard.doubt_of_speech())
-    } else {
+    } else if is_last_word {
         points
+    } else {
+        points.max(LEAST_FOR_SPEECH - SOUND * heard.doubt_of_speech())
     }
 }

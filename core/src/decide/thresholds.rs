@@ -13,8 +13,6 @@ const PAUSE: f64 = 80.0;
 const CUT: f64 = 150.0;
 /// With no STT there are no words to wait for.
 const NO_STT: f64 = 50.0;
-/// What the audio model is sure is speech pauses sooner. Its look at the whole sound can lift that.
-const NO_STT_SPEECH: f64 = 40.0;
 /// Real words for this long interrupt even if the external classifier keeps saying no.
 const PERSISTENCE: f64 = 500.0;
 
@@ -77,9 +75,6 @@ impl Judge<'_> {
         let words = utterance.text.words().evidence;
         let wait_ms = match utterance.context.patience {
             _ if !matches!(words, Evidence::NoWords | Evidence::Unlisted) => return PAUSE,
-            _ if !has_stt && utterance.sound.is_some_and(|heard| heard.is_surely_speech()) => {
-                return NO_STT_SPEECH;
-            }
             _ if !has_stt => return NO_STT,
             Patience::Full => return PAUSE,
             Patience::Short => min_duration_ms + VAD_FRAME_MS,

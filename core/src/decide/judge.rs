@@ -142,7 +142,11 @@ impl Judge<'_> {
             && !self.is_too_few(utterance)
     }
 
-    pub fn has_ears(&self) -> bool {
+    fn thresholds(&self, utterance: &Utterance) -> Thresholds {
+        Thresholds::of(utterance, self.settings, self.awaits_verdict(utterance), self.now)
+    }
+
+    fn has_ears(&self) -> bool {
         self.settings.ears && self.settings.classifier != Classifier::Duration
     }
 

@@ -2,7 +2,6 @@
 //! there is to wait for.
 
 use crate::api::{Classifier, Settings};
-use crate::decide::judge::Judge;
 use crate::decide::score::MS_PER_POINT;
 use crate::evidence::utterance::{Patience, SHORTEST_WORD_MS, Utterance};
 use crate::sense::words::Evidence;
@@ -31,17 +30,18 @@ pub(crate) struct Thresholds {
     pub cut: f64,
 }
 
-impl Judge<'_> {
-    pub fn thresholds(&self, utterance: &Utterance) -> Thresholds {
-        let Settings { classifier, can_pause, sensitivity, .. } = *self.settings;
+impl Thresholds {
+    /// `awaits_verdict` is whether there is no STT, and the audio model has yet to judge the whole sound.
+    pub fn of(utterance: &Utterance, settings: &Settings, awaits_verdict: bool, now: f64) -> Self {
+        let Settings { classifier, can_pause, sensitivity, .. } = *settings;
         let (context, text) = (utterance.context, &utterance.text);
-        let (mut pause, mut cut) = match self.sole_threshold(utterance) {
+        let (mut pause, mut cut) = match sole_threshold(utterance, settings, awaits_verdict) {
             Some(threshold) => (threshold, threshold),
-            None => (self.pause_threshold(utterance), CUT),
+            None => (pause_threshold(utterance, settings), CUT),
         };
         // A pause buys time for evidence, so there is none once the text is all in. Where there can
         // be none, a caller who had the floor first gets the benefit of the doubt.
-        let is_told = text.has_words() && text.is_settled() && !utterance.is_talking(self.now);
+        let is_told = text.has_words() && text.is_settled() && !utterance.is_talking(now);
         if (is_told && text.has_final()) || !(can_pause || context.may_acknowledge) {
             cut = pause;
         } else if is_told || !can_pause {
@@ -49,38 +49,38 @@ impl Judge<'_> {
         }
         let is_fixed = classifier == Classifier::Duration || context.external_only;
         let factor = if is_fixed { 1.0 } else { 1.5 - sensitivity };
-        Thresholds { duck: DUCK_RANGE * (factor - 1.0), pause: pause * factor, cut: cut * factor }
+        Self { duck: DUCK_RANGE * (factor - 1.0), pause: pause * factor, cut: cut * factor }
     }
+}
 
-    /// Where no better evidence can be counted on, one threshold both pauses and cuts.
-    fn sole_threshold(&self, utterance: &Utterance) -> Option<f64> {
-        let Settings { classifier, has_stt, min_duration_ms, .. } = *self.settings;
-        let is_by_sound = !(has_stt || utterance.text.has_words());
-        let is_last_word = is_by_sound && !self.awaits_verdict(utterance);
-        if is_last_word && !utterance.context.may_acknowledge {
-            Some(SHORTEST_WORD_MS / MS_PER_POINT)
-        } else if classifier == Classifier::Duration {
-            Some(min_duration_ms / MS_PER_POINT)
-        } else if utterance.context.external_only {
-            Some(PERSISTENCE)
-        } else {
-            // An audio model that has not answered may never do so.
-            (is_last_word || (is_by_sound && utterance.sound.is_none())).then_some(NO_STT)
-        }
+/// Where no better evidence can be counted on, one threshold both pauses and cuts.
+fn sole_threshold(utterance: &Utterance, settings: &Settings, awaits_verdict: bool) -> Option<f64> {
+    let Settings { classifier, has_stt, min_duration_ms, .. } = *settings;
+    let is_by_sound = !(has_stt || utterance.text.has_words());
+    let is_last_word = is_by_sound && !awaits_verdict;
+    if is_last_word && !utterance.context.may_acknowledge {
+        Some(SHORTEST_WORD_MS / MS_PER_POINT)
+    } else if classifier == Classifier::Duration {
+        Some(min_duration_ms / MS_PER_POINT)
+    } else if utterance.context.external_only {
+        Some(PERSISTENCE)
+    } else {
+        // An audio model that has not answered may never do so.
+        (is_last_word || (is_by_sound && utterance.sound.is_none())).then_some(NO_STT)
     }
+}
 
-    /// Waiting out a wordless sound pays only if its words are about to come.
-    fn pause_threshold(&self, utterance: &Utterance) -> f64 {
-        let Settings { has_stt, min_duration_ms, .. } = *self.settings;
-        let words = utterance.text.words().evidence;
-        let wait_ms = match utterance.context.patience {
-            _ if !matches!(words, Evidence::NoWords | Evidence::Unlisted) => return PAUSE,
-            _ if !has_stt => return NO_STT,
-            Patience::Full => return PAUSE,
-            Patience::Short => min_duration_ms + VAD_FRAME_MS,
-            Patience::Least => min_duration_ms * VOICED_SHARE,
-        };
-        let least_ms = if self.has_ears() { FIRST_VERDICT_MS } else { 0.0 };
-        (wait_ms.max(least_ms) / MS_PER_POINT).min(PAUSE)
-    }
+/// Waiting out a wordless sound pays only if its words are about to come.
+fn pause_threshold(utterance: &Utterance, settings: &Settings) -> f64 {
+    let Settings { has_stt, min_duration_ms, .. } = *settings;
+    let words = utterance.text.words().evidence;
+    let wait_ms = match utterance.context.patience {
+        _ if !matches!(words, Evidence::NoWords | Evidence::Unlisted) => return PAUSE,
+        _ if !has_stt => return NO_STT,
+        Patience::Full => return PAUSE,
+        Patience::Short => min_duration_ms + VAD_FRAME_MS,
+        Patience::Least => min_duration_ms * VOICED_SHARE,
+    };
+    let least_ms = if settings.ears { FIRST_VERDICT_MS } else { 0.0 };
+    (wait_ms.max(least_ms) / MS_PER_POINT).min(PAUSE)
 }

@@ -2,6 +2,7 @@
 
 use super::languages::List;
 use super::lexicon::Lexicon;
+use super::occasion::Occasion;
 use super::phrases::Word;
 use super::text::clauses;
 
@@ -14,29 +15,6 @@ pub(crate) struct Cues {
     /// It says sorry, or asks the caller to wait.
     pub excuses: bool,
     pub takes_leave: bool,
-}
-
-/// What the agent had said when the caller spoke, which decides whether some phrases are courtesies.
-#[derive(Debug, Default, Clone, Copy)]
-pub(crate) struct Occasion {
-    /// The agent's words are known at all.
-    pub is_known: bool,
-    /// "That's okay" forgives, and declines nothing.
-    pub is_excused: bool,
-    /// A farewell only returns the agent's.
-    pub is_parting: bool,
-}
-
-impl Occasion {
-    pub(super) fn makes_harmless(self, list: List) -> bool {
-        match list {
-            // Held to the end of an unknown speech, it could pass for consent to anything.
-            List::Acceptances => self.is_known || self.is_excused,
-            List::Refusals => self.is_excused,
-            List::Farewells => self.is_parting,
-            _ => true,
-        }
-    }
 }
 
 impl Lexicon<'_> {

@@ -1,7 +1,7 @@
 //! The word lists that apply to a transcript: the call's languages, its tag's, and the user's own.
 
-use super::cues::Occasion;
 use super::languages::{COMMON, Language, List};
+use super::occasion::Occasion;
 use super::phrases::{Phrases, Word};
 use crate::api::{Classifier, Settings};
 

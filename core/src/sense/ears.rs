@@ -23,7 +23,7 @@ const EARLY_MS: [f64; 8] = [60.0, 130.0, 200.0, 300.0, 460.0, 640.0, 1100.0, 200
 /// backchannel the next waits for another syllable, but a noise may be the hiss that begins a word.
 const LIKELY: f64 = 0.8;
 const SYLLABLE_MS: f64 = 150.0;
-/// A noise that swells may have become a word, which the model can tell once it has this much of it.
+/// A sound that swells may have become a word, which the model can tell once it has this much of it.
 const TELLING_MS: f64 = 130.0;
 /// Two looks that are closer than this would say the same.
 const APART_MS: f64 = 40.0;
@@ -82,8 +82,6 @@ struct Followed {
     /// How much of it the early looks have had, and how much more voice is worth another.
     looked_ms: f64,
     wanted_ms: f64,
-    /// The latest verdict was that it is no speech.
-    is_noise: bool,
     /// Where it ended, if the whole of it has been looked at.
     whole_until: Option<f64>,
 }
@@ -159,7 +157,6 @@ impl Ears {
                 (_, LIKELY..) => SYLLABLE_MS,
                 _ => 0.0,
             };
-            followed.is_noise = sound.no_speech > 0.5;
         }
     }
 
@@ -179,11 +176,11 @@ impl Ears {
 
     /// A word that follows a click or a breath need not wait for the next of the planned looks.
     fn due_after_swell(&self, sound: Followed, age_ms: f64) -> Option<f64> {
-        let is_early = age_ms < EARLY_MS[EARLY_MS.len() - 1];
+        let is_early = sound.looked_ms > 0.0 && age_ms < EARLY_MS[EARLY_MS.len() - 1];
         let untold_ms = sound.looked_ms + APART_MS - TELLING_MS;
         let places =
             sound.start + samples(untold_ms)..sound.start + samples(age_ms - TELLING_MS) + 1;
-        let swell_ms = (sound.is_noise && is_early).then(|| self.tape.swell_after(places))??;
+        let swell_ms = is_early.then(|| self.tape.swell_after(places))??;
         Some(untold_ms + swell_ms + TELLING_MS)
     }
 
@@ -211,7 +208,6 @@ impl Ears {
                 hiss_ms: if sound.is_over_echo { 0.0 } else { self.tape.hiss_before(start) },
                 looked_ms: 0.0,
                 wanted_ms: 0.0,
-                is_noise: false,
                 whole_until: None,
             });
         }

@@ -87,12 +87,13 @@ fn a_backchannel_that_goes_on_is_looked_at_again() {
 }
 
 #[test]
-fn a_noise_that_swells_is_looked_at_once_a_word_could_be_told() {
+fn a_sound_that_swells_is_looked_at_once_a_word_could_be_told() {
     let noise = Scene { length: 1000, words: 0.1, no_speech: 0.8, ..WORD };
     assert_eq!(times(noise), [200.0, 300.0, 460.0, 640.0, 1100.0, 1260.0]);
     let swelling = Scene { faint: (0, 700), ..noise };
     assert_eq!(times(swelling), [200.0, 300.0, 460.0, 640.0, 820.0, 1100.0, 1260.0]);
-    assert_eq!(times(Scene { words: 0.5, no_speech: 0.0, ..swelling }), times(noise));
+    assert_eq!(times(Scene { words: 0.5, no_speech: 0.0, ..swelling }), times(swelling));
+    assert_eq!(times(Scene { words: 0.9, no_speech: 0.0, ..swelling }), [200.0, 1260.0]);
 }
 
 #[test]

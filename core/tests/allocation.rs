@@ -226,7 +226,7 @@ fn a_call_with_an_overlap_open_is_small() {
     // The word lists are read on their first use, once for all calls.
     let mut first = Call::new(Classifier::Builtin);
     (0..CYCLE).for_each(|_| first.step(&mut wire));
-    for (classifier, limit) in [(Classifier::External, 200_000), (Classifier::Builtin, 32_000)] {
+    for (classifier, limit) in [(Classifier::External, 150_000), (Classifier::Builtin, 40_000)] {
         let bytes = bytes_of(|| {
             let mut call = Call::new(classifier);
             (0..CYCLE + 250).for_each(|_| call.step(&mut wire));

@@ -3,6 +3,7 @@
 use crate::api::Outbox;
 use crate::api::limits::check_time;
 use crate::api::{Actions, Event, Reason, Result, Settings, VerdictKind};
+use crate::pcm::Intake;
 use crate::sense::overlap::Overlaps;
 
 /// The overlap half of the [`Engine`](crate::Engine), for a host that does its own pausing.
@@ -13,6 +14,7 @@ use crate::sense::overlap::Overlaps;
 #[derive(Debug)]
 pub struct InterruptionStream {
     settings: Settings,
+    intake: Intake,
     overlaps: Overlaps,
     latest_speech: Option<u64>,
     /// When the latest speech was first heard, while it is current.
@@ -35,6 +37,7 @@ impl InterruptionStream {
         settings.validate()?;
         Ok(Self {
             settings,
+            intake: Intake::new(),
             overlaps: Overlaps::with_external_classifier(),
             latest_speech: None,
             speech: None,
@@ -103,8 +106,11 @@ impl InterruptionStream {
                     overlap.caller_stopped(now - ago_ms, now);
                 }
             }
-            Event::PushAudio(frame) if matches!(self.speech, Some(FirstSound::At(_))) => {
-                self.overlaps.push_audio(&frame, &self.settings, &mut self.out);
+            Event::PushAudio(frame) => {
+                let samples = self.intake.convert(&frame);
+                if let Some(FirstSound::At(_)) = self.speech {
+                    self.overlaps.push_audio(samples, &self.settings, &mut self.out);
+                }
             }
             Event::ClassifierUp => self.overlaps.link_up(&mut self.out),
             Event::ClassifierDown => self.overlaps.link_down(&mut self.out),

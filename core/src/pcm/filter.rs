@@ -18,7 +18,7 @@ pub(super) const MAX_TAPS: usize = taps_for(Frame::MAX_RATE);
 pub(super) const SCALE_BITS: i32 = 14;
 /// At a multiple of this rate, a whole number of input samples makes each pair of output samples,
 /// so every pair lies alike among them.
-pub(crate) const PAIR_RATE: u32 = SAMPLE_RATE / 2;
+const PAIR_RATE: u32 = SAMPLE_RATE / 2;
 /// Room for enough rows that blending two neighbours errs by less than -70 dB.
 const TABLE_LEN: usize = 10 * MAX_TAPS;
 /// The attenuation before the taps are rounded, which costs up to 8 dB of it.

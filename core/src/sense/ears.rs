@@ -7,12 +7,11 @@ mod tape;
 
 use std::collections::VecDeque;
 use std::fmt;
-use std::iter::repeat;
 
 use self::tape::{Tape, samples};
 use crate::api::clock::Clock;
 use crate::api::limits::{check_fraction, check_time};
-use crate::api::{Event, Frame, Result};
+use crate::api::{Event, Result};
 
 /// A look has the audio from this long before a sound begins, and at least this much of the sound.
 const LEAD_MS: f64 = 100.0;
@@ -134,9 +133,9 @@ impl Ears {
         sound.validate(ago_ms).ok().map(|()| Event::Sound { words, no_speech, ago_ms })
     }
 
-    /// Takes a frame that ends at `now`.
-    pub(crate) fn hear(&mut self, frame: &Frame, now: f64) {
-        self.tape.record(frame, now);
+    /// Takes 16 kHz audio that ends at `now`.
+    pub(crate) fn hear(&mut self, audio: &[i16], now: f64) {
+        self.tape.record(audio, now);
     }
 
     pub(crate) fn forget(&mut self, now: f64) {
@@ -218,8 +217,8 @@ impl Ears {
     fn make_look(&mut self, sound: Followed, heard_ms: f64, quiet_ms: f64, t: f64) {
         let start = sound.start - samples(LEAD_MS + sound.hiss_ms);
         let look_ms = LEAD_MS + (sound.hiss_ms + heard_ms + quiet_ms).max(SHORTEST_MS);
-        let heard = self.tape.audio(start..sound.start + samples(heard_ms));
-        let audio = heard.chain(repeat(0)).take(samples(look_ms) as usize).collect();
+        let mut audio: Vec<_> = self.tape.audio(start..sound.start + samples(heard_ms)).collect();
+        audio.resize(samples(look_ms) as usize, 0);
         self.followed = Some(sound);
         self.look = Some(Look { t, sound: sound.onset.to_bits(), audio });
     }

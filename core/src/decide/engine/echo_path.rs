@@ -2,6 +2,7 @@
 
 use super::Engine;
 use crate::api::{Event, Frame};
+use crate::pcm::Intake;
 use crate::sense::echo::Detector;
 
 impl Engine {
@@ -34,17 +35,19 @@ impl Engine {
     /// Takes a frame of the caller's that ends at `t`, and what the echo test finds in it.
     #[inline]
     pub(super) fn hear(&mut self, t: f64, frame: &Frame, observe: &mut impl FnMut(f64, &Event)) {
-        let mut detector = self.echo_detector.take();
+        let mut intake = self.intake.take().unwrap_or_else(Intake::new);
+        let (raw, mut detector) = (intake.convert(frame), self.echo_detector.take());
         if let Some(detector) = &mut detector {
-            detector.hear(t, frame);
+            detector.hear(t, frame, raw);
         }
-        let heard = &detector.as_deref().and_then(Detector::cancelled).unwrap_or(*frame);
-        self.listen(t, heard, observe);
+        let heard = detector.as_deref().and_then(Detector::cancelled).unwrap_or(raw);
+        self.listen(t, frame, heard, observe);
         self.take(t, Event::PushAudio(*frame), observe);
+        self.push_audio(frame, raw);
         for &finding in detector.iter().flat_map(|detector| detector.findings()) {
             self.take(t, finding, observe);
         }
         self.listen_with_ears(heard);
-        self.echo_detector = detector;
+        (self.intake, self.echo_detector) = (Some(intake), detector);
     }
 }

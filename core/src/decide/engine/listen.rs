@@ -6,6 +6,7 @@
 
 use super::Engine;
 use crate::api::{Event, Frame, Samples, VadSource};
+use crate::pcm::duration_ms;
 use crate::sense::hops::{HOP, Hops};
 use crate::sense::room::{Agent, Room, Whose};
 
@@ -17,18 +18,25 @@ const JITTER_MS: f64 = 50.0;
 const MAX_BACKDATING_MS: f64 = 100.0;
 
 impl Engine {
-    /// Takes the findings in a frame that ends at `t`, as if the host had sent them.
+    /// Takes the findings in a frame that ends at `t`, as if the host had sent them. `heard` is its
+    /// sound at 16 kHz.
     #[inline]
-    pub(super) fn listen(&mut self, t: f64, frame: &Frame, observe: &mut impl FnMut(f64, &Event)) {
+    pub(super) fn listen(
+        &mut self,
+        t: f64,
+        frame: &Frame,
+        heard: &[i16],
+        observe: &mut impl FnMut(f64, &Event),
+    ) {
         // A call log has a frame's size alone, and beside it what was found in the sound.
         let has_sound = !matches!(frame.samples(), Samples::Silence(_));
         let is_needed =
             self.settings.vad == VadSource::Builtin || (has_sound && self.follows_room());
         let Some(mut listening) = self.listening.take_if(|_| is_needed) else { return };
         // A gap before the frame may end the utterance, which the VAD must know before it goes on.
-        self.advance(t - frame.duration_ms());
+        self.advance(t - duration_ms(heard.len()));
         let (hops, room): &mut (Hops, Room) = &mut listening;
-        hops.push(frame, |lag_ms, hop| {
+        hops.push(heard, |lag_ms, hop| {
             self.advance(t - lag_ms);
             if self.follows_room() {
                 self.listen_to_room(room, t - lag_ms, hop, observe);

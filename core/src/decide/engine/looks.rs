@@ -1,7 +1,7 @@
 //! Which sounds the audio model hears, and whose its verdicts are.
 
 use super::{Channel, Engine};
-use crate::api::{Classifier, Event, Frame};
+use crate::api::{Classifier, Event};
 use crate::evidence::utterance::Utterance;
 use crate::sense::ears::{Ears, Sound, Stretch, TAIL_MS};
 
@@ -48,10 +48,10 @@ impl Engine {
     }
 
     #[inline]
-    pub(super) fn listen_with_ears(&mut self, frame: &Frame) {
+    pub(super) fn listen_with_ears(&mut self, audio: &[i16]) {
         let (now, is_needed) = (self.out.now, self.needs_ears());
         match self.ears() {
-            Some(ears) if is_needed => ears.hear(frame, now),
+            Some(ears) if is_needed => ears.hear(audio, now),
             Some(ears) => ears.forget(now),
             None => return,
         }

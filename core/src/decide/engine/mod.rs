@@ -33,6 +33,7 @@ use crate::evidence::airtime::Airtime;
 use crate::evidence::caller::Caller;
 use crate::evidence::stt::Stt;
 use crate::evidence::surroundings::Surroundings;
+use crate::pcm::Intake;
 use crate::sense::ears::{Ears, Sound};
 use crate::sense::echo::Detector;
 use crate::sense::hops::Hops;
@@ -76,7 +77,8 @@ pub struct Engine {
     frame_ms: f64,
     #[cfg(feature = "vad")]
     vad: Option<Box<crate::sense::voice::VoiceFinder>>,
-    /// It is taken out while it is in use.
+    /// These two are taken out while they are in use.
+    intake: Option<Intake>,
     listening: Option<Box<(Hops, Room)>>,
     surroundings: Surroundings,
     /// Made by the first frame of the agent's audio.
@@ -128,6 +130,7 @@ impl Engine {
             #[cfg(feature = "vad")]
             vad: (settings.vad == VadSource::Builtin)
                 .then(|| Box::new(crate::sense::voice::VoiceFinder::new())),
+            intake: Some(Intake::new()),
             listening: Some(Box::new((Hops::new(), Room::new()))),
             surroundings: Surroundings::default(),
             echo_detector: None,
@@ -209,10 +212,8 @@ impl Engine {
         }
         observe(self.out.clock.to_host(self.out.now), &event);
         // These two come all the time, and change nothing that a decision reads.
-        match event {
-            Event::PushAudio(frame) => self.push_audio(&frame),
-            Event::Tick => {}
-            _ => self.apply(event),
+        if !matches!(event, Event::PushAudio(_) | Event::Tick) {
+            self.apply(event);
         }
     }
 
@@ -289,13 +290,13 @@ impl Engine {
         self.decide();
     }
 
-    fn push_audio(&mut self, frame: &Frame) {
+    fn push_audio(&mut self, frame: &Frame, samples: &[i16]) {
         if frame.is_empty() {
             return;
         }
         (self.last_audio, self.frame_ms) = (Some(self.out.now), frame.duration_ms());
         let is_heard = self.speech.as_ref().is_some_and(|speech| speech.first_sound().is_some());
-        if is_heard && self.overlaps.push_audio(frame, &self.settings, &mut self.out) {
+        if is_heard && self.overlaps.push_audio(samples, &self.settings, &mut self.out) {
             self.schedule();
         }
     }

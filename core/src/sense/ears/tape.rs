@@ -4,8 +4,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::{LEAD_MS, LONGEST_WHOLE_MS, SHORTEST_MS};
-use crate::api::Frame;
-use crate::pcm::{Resampler, SAMPLE_RATE};
+use crate::pcm::{SAMPLE_RATE, duration_ms};
 
 /// Enough for the longest sound, after a VAD that takes most of a second to end it.
 const KEPT_MS: f64 = LEAD_MS + LONGEST_WHOLE_MS + 900.0;
@@ -28,7 +27,6 @@ const LATELY_HOPS: i64 = 10;
 
 /// A place on it is a count of samples from the start of the call.
 pub(super) struct Tape {
-    resampler: Resampler,
     recent: VecDeque<i16>,
     /// Where it ends, as a place and on the engine's clock.
     end: i64,
@@ -38,12 +36,12 @@ pub(super) struct Tape {
 impl Tape {
     pub fn new() -> Self {
         let recent = VecDeque::with_capacity(samples(KEPT_MS) as usize);
-        Self { resampler: Resampler::new(), recent, end: 0, ends_at: 0.0 }
+        Self { recent, end: 0, ends_at: 0.0 }
     }
 
-    /// Takes a frame that ends at `now`.
-    pub fn record(&mut self, frame: &Frame, now: f64) {
-        let gap_ms = now - frame.duration_ms() - std::mem::replace(&mut self.ends_at, now);
+    /// Takes audio that ends at `now`.
+    pub fn record(&mut self, audio: &[i16], now: f64) {
+        let gap_ms = now - duration_ms(audio.len()) - std::mem::replace(&mut self.ends_at, now);
         let mut keep = |new: &[i16]| {
             let most = samples(KEPT_MS) as usize;
             self.end += new.len() as i64;
@@ -54,7 +52,7 @@ impl Tape {
         if gap_ms >= GAP_MS {
             (0..samples(gap_ms.min(KEPT_MS)) / 64).for_each(|_| keep(&[0; 64]));
         }
-        self.resampler.push(frame, keep);
+        keep(audio);
     }
 
     pub fn erase(&mut self, now: f64) {
@@ -73,8 +71,12 @@ impl Tape {
     /// What has not been kept is silence.
     pub fn audio(&self, places: Range<i64>) -> impl Iterator<Item = i16> {
         let kept = self.kept();
-        let sample = move |at: i64| self.recent.get(usize::try_from(at - kept.start).ok()?);
-        places.map(move |at| sample(at).copied().unwrap_or(0))
+        let index = |at: i64| (at.clamp(kept.start, kept.end) - kept.start) as usize;
+        let held = self.recent.range(index(places.start)..index(places.end.max(places.start)));
+        let silence = |places: Range<i64>| places.map(|_| 0);
+        silence(places.start..places.end.min(kept.start))
+            .chain(held.copied())
+            .chain(silence(places.start.max(kept.end)..places.end))
     }
 
     /// How long before the place `voice` its sound really began.

@@ -73,20 +73,21 @@ impl Listener {
         cleaned: Option<&Tape>,
         played: &mut Played,
     ) -> Option<i64> {
-        let Spectrum { levels: heard, phases, amplitudes } =
-            Spectrum::of(caller, hop, &self.noise.floor);
+        let spectrum = Spectrum::of(caller, hop);
+        let (heard, floor) = (spectrum.levels, self.noise.floor);
         self.noise.follow(&heard);
-        let sound = phases.as_ref().filter(|_| self.noise.is_under(&heard));
-        let can_be_echo = (sound.is_some() || self.path.is_some()) && played.analyse_for(hop);
+        let is_sound = self.noise.is_under(&heard);
+        let can_be_echo = (is_sound || self.path.is_some()) && played.analyse_for(hop);
         let is_tone = self.hops.get(hop - 1).is_some_and(|last| is_same(&last.heard, &heard));
-        let evidence = sound.filter(|_| can_be_echo && !is_tone);
-        let lead = evidence.and_then(|sound| self.search.compare(sound, &amplitudes, played, hop));
-        let left = cleaned.map(|tape| Spectrum::of(tape, hop, &self.noise.floor).levels);
+        let is_evidence = is_sound && can_be_echo && !is_tone;
+        let lead =
+            is_evidence.then(|| self.search.compare(&spectrum, &floor, played, hop)).flatten();
+        let left = cleaned.map(|tape| Spectrum::of(tape, hop).levels);
         self.hops.set(hop, Hop { heard, left, lead });
 
         let had_path = self.path.is_some();
         self.follow_path(hop, &heard, lead, played);
-        if sound.is_some() {
+        if is_sound {
             self.suspicion.hear(hop, total(&heard), lead);
         }
         let verdict = self.suspicion.verdict(hop);

@@ -26,8 +26,7 @@ use self::outlet::Outlet;
 use self::played::Played;
 use self::spectrum::{HOP, WINDOW};
 use self::tape::{MAX_LATE_MS, SAMPLES_IN_MS, Tape};
-use crate::api::{Event, Frame, Samples};
-use crate::pcm::{Resampler, SAMPLE_RATE};
+use crate::api::{Event, Frame};
 
 /// A second of the caller, to prime a canceller with.
 const TAPE: usize = 1 << 14;
@@ -39,7 +38,6 @@ const BURST_MS: f64 = 30.0;
 /// Compares the two sides of a call, reports each change as an [`Event::Echo`], and cancels the echo.
 pub(crate) struct Detector {
     played: Played,
-    resampler: Resampler,
     caller: Tape,
     /// Since when the caller's frames have been late.
     late_since: Option<f64>,
@@ -60,7 +58,6 @@ impl Detector {
     pub fn new() -> Self {
         Self {
             played: Played::new(),
-            resampler: Resampler::new(),
             caller: Tape::new(TAPE),
             late_since: None,
             listener: Listener::new(),
@@ -79,8 +76,8 @@ impl Detector {
             .then_some(Event::Echo { only: false, ago_ms: 0.0 })
     }
 
-    /// Takes the caller's audio, which ends at `t`.
-    pub fn hear(&mut self, t: f64, frame: &Frame) {
+    /// Takes the caller's audio, which ends at `t`, as it came and at 16 kHz.
+    pub fn hear(&mut self, t: f64, frame: &Frame, mut samples: &[i16]) {
         self.findings.clear();
         self.removal.take_if(|_| self.listener.path.is_none());
         let is_break =
@@ -88,7 +85,7 @@ impl Detector {
         if is_break {
             self.doubt_delay();
         }
-        let Self { played, resampler, caller, listener, removal, findings, .. } = self;
+        let Self { played, caller, listener, removal, findings, .. } = self;
         if let Some(Removal { canceller, fresh, outlet }) = removal {
             fresh.clear();
             if is_break {
@@ -99,33 +96,31 @@ impl Detector {
             }
         }
         let (start, end_ms) = (caller.end(), caller.end_ms() + frame.duration_ms());
-        resampler.push(frame, |mut samples| {
-            while !samples.is_empty() {
-                let room = HOP - caller.end().rem_euclid(HOP);
-                let (part, rest) = samples.split_at(samples.len().min(room as usize));
-                samples = rest;
-                caller.write(part);
-                if let Some(removal) = removal {
-                    removal.catch_up(caller, played, start, |_| listener.is_open);
-                }
-                if caller.end() % HOP != 0 || caller.end() - caller.start() < WINDOW as i64 {
-                    continue;
-                }
-                let cleaned = removal.as_ref().map(|removal| &removal.canceller.cleaned);
-                if let Some(since) = listener.follow(caller.end() / HOP, caller, cleaned, played) {
-                    let ago_ms = (end_ms - ((since - 1) * HOP) as f64 / SAMPLES_IN_MS).max(0.0);
-                    findings.push(Event::Echo { only: listener.is_only_echo, ago_ms });
-                }
-                let Some(path) = &listener.path else { continue };
-                let removal = removal.get_or_insert_with(|| Removal {
-                    canceller: Canceller::new(path, caller, &played.tape),
-                    fresh: Vec::new(),
-                    outlet: Outlet::new(frame.rate()),
-                });
-                removal.canceller.aim(path);
-                removal.catch_up(caller, played, start, |hop| listener.is_open_at(played, hop));
+        while !samples.is_empty() {
+            let room = HOP - caller.end().rem_euclid(HOP);
+            let (part, rest) = samples.split_at(samples.len().min(room as usize));
+            samples = rest;
+            caller.write(part);
+            if let Some(removal) = removal {
+                removal.catch_up(caller, played, start, |_| listener.is_open);
             }
-        });
+            if caller.end() % HOP != 0 || caller.end() - caller.start() < WINDOW as i64 {
+                continue;
+            }
+            let cleaned = removal.as_ref().map(|removal| &removal.canceller.cleaned);
+            if let Some(since) = listener.follow(caller.end() / HOP, caller, cleaned, played) {
+                let ago_ms = (end_ms - ((since - 1) * HOP) as f64 / SAMPLES_IN_MS).max(0.0);
+                findings.push(Event::Echo { only: listener.is_only_echo, ago_ms });
+            }
+            let Some(path) = &listener.path else { continue };
+            let removal = removal.get_or_insert_with(|| Removal {
+                canceller: Canceller::new(path, caller, &played.tape),
+                fresh: Vec::new(),
+                outlet: Outlet::new(frame.rate()),
+            });
+            removal.canceller.aim(path);
+            removal.catch_up(caller, played, start, |hop| listener.is_open_at(played, hop));
+        }
         if let Some(removal) = removal {
             removal.outlet.cut(frame.len());
         }
@@ -137,8 +132,8 @@ impl Detector {
     }
 
     /// The caller's latest audio with the echo cancelled, for those who cannot wait for [`Self::clean`].
-    pub fn cancelled(&self) -> Option<Frame<'_>> {
-        Frame::new(Samples::S16(&self.removal.as_ref()?.fresh), SAMPLE_RATE, 1).ok()
+    pub fn cancelled(&self) -> Option<&[i16]> {
+        self.removal.as_ref().map(|removal| &removal.fresh[..])
     }
 
     /// What takes the place of the caller's last frame, if there is an echo to take out.

@@ -41,9 +41,9 @@ impl Played {
         let oldest = hop - LAGS.end;
         let newest = (hop - LAGS.start).min(self.tape.end().div_euclid(HOP) + 2);
         for hop in self.next_hop.max(oldest)..=newest {
-            let Spectrum { levels, phases, .. } = Spectrum::of(&self.tape, hop, &Levels::default());
-            self.levels.set(hop, levels);
-            self.phases.set(hop, phases);
+            let spectrum = Spectrum::of(&self.tape, hop);
+            self.levels.set(hop, spectrum.levels);
+            self.phases.set(hop, spectrum.phases(&Levels::default()));
         }
         self.next_hop = newest + 1;
         oldest <= newest

@@ -8,7 +8,7 @@ use microfft::Complex32;
 use wide::f32x4;
 
 use super::played::{LAGS, Played};
-use super::spectrum::{Amplitudes, BINS, FourBins, HOP, Phases, WINDOW, across};
+use super::spectrum::{BINS, FourBins, HOP, Levels, Phases, Spectrum, WINDOW, across};
 
 const LAG_COUNT: usize = (LAGS.end - LAGS.start) as usize;
 /// What is left of the evidence after a hop. It fades in about half a second.
@@ -60,11 +60,12 @@ impl Search {
     /// Adds one hop of the caller's sound.
     pub fn compare(
         &mut self,
-        heard: &Phases,
-        amplitudes: &Amplitudes,
+        sound: &Spectrum,
+        floor: &Levels,
         played: &Played,
         hop: i64,
     ) -> Option<Lead> {
+        let heard = &sound.phases(floor)?;
         let fade = match hop - std::mem::replace(&mut self.last_hop, hop) {
             hops @ 1..FADED_HOPS => (0..hops).fold(1.0, |fade, _| fade * KEPT),
             _ => 0.0,
@@ -89,7 +90,7 @@ impl Search {
             is_certain: score >= CERTAIN && steadiness >= STEADY,
             agreement: played
                 .phases(hop - lag)
-                .map_or(0.0, |played| best.agreement(heard, amplitudes, played)),
+                .map_or(0.0, |played| best.agreement(heard, sound, played)),
         })
     }
 }
@@ -118,9 +119,9 @@ impl Candidate {
 
     /// For the hop that was just added. The loud bins count most, so that a faint echo under the
     /// caller does not pass for the whole sound.
-    fn agreement(&self, heard: &Phases, amplitudes: &Amplitudes, played: &Phases) -> f32 {
+    fn agreement(&self, heard: &Phases, sound: &Spectrum, played: &Phases) -> f32 {
         let (mut agreeing, mut all) = (f32x4::ZERO, f32x4::ZERO);
-        for (index, (sum, &amplitude)) in self.turns.iter().zip(amplitudes).enumerate() {
+        for (index, (sum, amplitude)) in self.turns.iter().zip(sound.amplitudes()).enumerate() {
             let turn = heard[index].turn_from(&played[index]);
             let before = FourBins { re: sum.re - turn.re, im: sum.im - turn.im };
             agreeing += amplitude * turn.dot(&before) / (before.dot(&before) + 0.25).sqrt();

@@ -1,7 +1,5 @@
 //! One window of audio, as the loudness of its bands and the phases of its lower bins.
 
-use std::array::from_fn;
-
 use wide::f32x4;
 
 use super::tape::Tape;
@@ -27,7 +25,6 @@ pub(super) type Levels = [f32; BANDS];
 
 /// A complex number for each bin.
 pub(super) type Phases = [FourBins; BINS / 4];
-pub(super) type Amplitudes = [f32x4; BINS / 4];
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct FourBins {
@@ -48,13 +45,10 @@ impl FourBins {
     }
 }
 
-#[derive(Clone, Copy, Default)]
 pub(super) struct Spectrum {
     pub levels: Levels,
-    /// Each bin that is well above the floor has a length of 1, so that no loud harmonic outvotes
-    /// the others. Silence has none.
-    pub phases: Option<Phases>,
-    pub amplitudes: Amplitudes,
+    /// All that the bands cover. Silence has none.
+    bins: Option<[FourBins; BANDS * BINS_IN_BAND / 4]>,
 }
 
 /// Close to a Hann window, with no call to a maths library.
@@ -73,35 +67,46 @@ static TAPER: [f32; NARROW] = {
 
 impl Spectrum {
     /// Of the window that ends where `hop` begins.
-    pub fn of(tape: &Tape, hop: i64, floor: &Levels) -> Self {
-        let wide: [i16; WINDOW + 1] = tape.read(hop * HOP);
-        let mut narrow: [f32; NARROW] = from_fn(|index| {
-            let at = |offset: usize| i32::from(wide[2 * index + offset]);
-            (at(0) + 2 * at(1) + at(2)) as f32 * 0.25 * TAPER[index]
-        });
-        let fours = narrow.as_chunks().0.iter().map(|&four| f32x4::from_array(four));
-        if across(fours.fold(f32x4::ZERO, |power, four| power + four * four)) < AUDIBLE {
-            return Self::default();
+    pub fn of(tape: &Tape, hop: i64) -> Self {
+        let wide: [i16; WINDOW + 2] = tape.read(hop * HOP + 1);
+        let (pairs, mut narrow) = (wide.as_chunks::<2>().0, [0.0; NARROW]);
+        for (index, narrow) in narrow.iter_mut().enumerate() {
+            let [a, b, c] = [pairs[index][0], pairs[index][1], pairs[index + 1][0]].map(i32::from);
+            *narrow = (a + 2 * b + c) as f32 * 0.25 * TAPER[index];
         }
-        let bins = microfft::real::rfft_512(&mut narrow)[FIRST_BIN..].as_chunks::<4>().0;
-        let four = |group: usize| {
-            let (re, im) = (bins[group].map(|bin| bin.re), bins[group].map(|bin| bin.im));
-            let (re, im) = (f32x4::from_array(re), f32x4::from_array(im));
-            (FourBins { re, im }, re * re + im * im)
-        };
-        let levels = from_fn(|band| {
-            let groups = band * BINS_IN_BAND / 4..(band + 1) * BINS_IN_BAND / 4;
-            across(groups.fold(f32x4::ZERO, |power, group| power + four(group).1))
-                / BINS_IN_BAND as f32
-        });
-        let phases = from_fn(|group| {
-            let (FourBins { re, im }, power) = four(group);
+        let fours = narrow.as_chunks().0.iter().map(|&four| f32x4::from_array(four));
+        let mut spectrum = Self { levels: Levels::default(), bins: None };
+        if across(fours.fold(f32x4::ZERO, |power, four| power + four * four)) < AUDIBLE {
+            return spectrum;
+        }
+        let bins = spectrum.bins.insert([FourBins::default(); _]);
+        let all = microfft::real::rfft_512(&mut narrow);
+        for (four, [a, b, c, d]) in bins.iter_mut().zip(all[FIRST_BIN..].as_chunks().0) {
+            (four.re, four.im) = ([a.re, b.re, c.re, d.re].into(), [a.im, b.im, c.im, d.im].into());
+        }
+        for (level, band) in spectrum.levels.iter_mut().zip(bins.chunks(BINS_IN_BAND / 4)) {
+            let power = band.iter().fold(f32x4::ZERO, |power, four| power + four.dot(four));
+            *level = across(power) / BINS_IN_BAND as f32;
+        }
+        spectrum
+    }
+
+    /// Each bin that is well above the floor has a length of 1, so that no loud harmonic outvotes
+    /// the others. Silence has none.
+    pub fn phases(&self, floor: &Levels) -> Option<Phases> {
+        let mut phases: Phases = *self.bins.as_ref()?.first_chunk()?;
+        for (group, four) in phases.iter_mut().enumerate() {
             let floor = 8.0 * (AUDIBLE + floor[4 * group / BINS_IN_BAND]);
             // A square root is rounded alike on every machine.
-            let scale = f32x4::ONE / (power + floor).sqrt();
-            FourBins { re: re * scale, im: im * scale }
-        });
-        Self { levels, phases: Some(phases), amplitudes: from_fn(|group| four(group).1.sqrt()) }
+            let scale = f32x4::ONE / (four.dot(four) + floor).sqrt();
+            *four = FourBins { re: four.re * scale, im: four.im * scale };
+        }
+        Some(phases)
+    }
+
+    /// Of each bin, in fours.
+    pub fn amplitudes(&self) -> impl Iterator<Item = f32x4> {
+        self.bins.iter().flatten().map(|four| four.dot(four).sqrt())
     }
 }
 

@@ -3,7 +3,6 @@
 mod health;
 mod open;
 mod overlaps;
-mod ring;
 mod window;
 
 pub(crate) use self::overlaps::Overlaps;

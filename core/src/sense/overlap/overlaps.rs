@@ -2,7 +2,7 @@ use super::health::Health;
 use super::open::Overlap;
 use super::window::{Window, samples_in};
 use crate::api::Outbox;
-use crate::api::{ActionKind, Actions, Answer, Frame, Reason, Settings, VerdictKind};
+use crate::api::{ActionKind, Actions, Answer, Reason, Settings, VerdictKind};
 
 /// The open overlap, its audio and its requests: what the engine and the bare stream share.
 ///
@@ -93,12 +93,12 @@ impl Overlaps {
         }
     }
 
-    /// Takes audio from during a heard speech. Returns whether it made a request.
+    /// Takes 16 kHz audio from during a heard speech. Returns whether it made a request.
     #[inline]
-    pub fn push_audio(&mut self, frame: &Frame, settings: &Settings, out: &mut Outbox) -> bool {
+    pub fn push_audio(&mut self, samples: &[i16], settings: &Settings, out: &mut Outbox) -> bool {
         let Some(external) = &mut self.external else { return false };
         let External { link, window, .. } = &mut **external;
-        window.push(frame);
+        window.push(samples);
         window.keep_newest(samples_in(settings.window_ms));
 
         let Some(overlap) = &mut self.open else { return false };

@@ -81,18 +81,22 @@ impl Meter {
     }
 
     fn filter(&mut self) -> f32x4 {
+        // All the filters have the same zeros, so those are applied once, first.
+        let mut shared = [0.0; NARROW_HOP];
+        for (shared, x) in shared.iter_mut().zip(self.narrow[2 * NARROW_HOP - 4..].windows(5)) {
+            *shared = x[4] - 2.0 * x[2] + x[0];
+        }
         let (mut filters, mut sum) = (self.filters, f32x4::ZERO);
-        for &sample in &self.narrow[2 * NARROW_HOP..] {
+        for sample in shared {
             let mut signal = f32x4::splat(sample);
-            for [first, second] in &mut filters {
-                let input = GAIN * signal;
-                signal = input + *first;
-                (*first, *second) = (FEEDBACK[0] * signal + *second, FEEDBACK[1] * signal - input);
+            for [last, before] in &mut filters {
+                signal = (signal + FEEDBACK[1] * *before) + FEEDBACK[0] * *last;
+                (*last, *before) = (signal, *last);
             }
             sum += signal * signal;
         }
         self.filters = filters;
-        sum / NARROW_HOP as f32
+        sum * (GAIN * GAIN) * (GAIN * GAIN) / NARROW_HOP as f32
     }
 }
 

@@ -157,8 +157,10 @@ impl Room {
         if agent != Agent::Audible && !is_echo {
             stretch.alone = stretch.alone.and(hop);
         }
-        let mut stretch = self.after_change_of_owner(stretch, agent);
-        let sound = self.foreground.sound(stretch.hops);
+        let mut sound = self.foreground.sound(stretch.hops);
+        if let Some(next) = self.after_change_of_owner(stretch, &sound, agent) {
+            (stretch, sound) = (next, next.sound);
+        }
         let odds = self.voices.odds(&sound, self.welcome(&stretch, agent));
         stretch.is_callers = odds >= if stretch.is_callers { KEPT_ODDS } else { 0.0 };
         stretch.is_answer |= stretch.is_callers && agent == Agent::Waiting;
@@ -198,31 +200,39 @@ impl Room {
         }
     }
 
-    fn after_change_of_owner(&mut self, stretch: Stretch, agent: Agent) -> Stretch {
-        let (welcome, sound) = (self.welcome(&stretch, agent), self.foreground.sound(stretch.hops));
-        let has_faded = stretch.is_settled && self.voices.odds(&sound, welcome) < KEPT_ODDS;
+    /// The stretch that takes the place of this one, if any. `sound` is the part that it is judged by.
+    fn after_change_of_owner(
+        &mut self,
+        stretch: Stretch,
+        sound: &Sound,
+        agent: Agent,
+    ) -> Option<Stretch> {
+        let welcome = self.welcome(&stretch, agent);
+        let has_faded = stretch.is_settled && self.voices.odds(sound, welcome) < KEPT_ODDS;
         if has_faded || (stretch.is_callers && self.is_taken_over(&stretch)) {
             let next = self.latest(TAKE_OVER_HOPS);
             self.stretch = Some(stretch);
             self.end_stretch(next.start, agent);
-            return next;
+            return Some(next);
         }
         if stretch.is_callers {
-            return stretch;
+            return None;
         }
         let head = self.foreground.sound(SYLLABLE_HOPS);
         let cuts_in = head.level_db() >= sound.level_db() + CUT_IN_DB
             && self.voices.odds(&head, welcome) >= SURE_ODDS;
         let is_noise = stretch.sound.voice() < 0.5 && welcome != Welcome::Answering;
         match stretch.hops > TAKE_OVER_HOPS && (self.voices.is_chattering() || is_noise) {
-            true if cuts_in || self.voices.odds(&sound, welcome) >= 0.0 => {
+            true if cuts_in || self.voices.odds(sound, welcome) >= 0.0 => {
                 let recent = self.foreground.last(TAKE_OVER_HOPS);
                 let louder = recent.take_while(|hop| hop.levels.total_db > sound.level_db());
-                self.latest(SYLLABLE_HOPS.max(louder.count() as u32))
+                Some(self.latest(SYLLABLE_HOPS.max(louder.count() as u32)))
             }
             // With nothing else about, what came before was the caller's own soft start.
-            false if cuts_in => Stretch { start: stretch.start, ..self.latest(SYLLABLE_HOPS) },
-            _ => stretch,
+            false if cuts_in => {
+                Some(Stretch { start: stretch.start, ..self.latest(SYLLABLE_HOPS) })
+            }
+            _ => None,
         }
     }
 

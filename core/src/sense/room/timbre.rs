@@ -1,15 +1,15 @@
 //! Whether a sound has a pitch, and whether it was made close to the microphone.
 
-use std::array::from_fn;
-
 use wide::f32x4;
 
 use super::meter::NARROW_HOP;
 
 const WINDOW: usize = 2 * NARROW_HOP;
 const ORDER: usize = 10;
-/// The periods of a voice from 400 down to 70 Hz, in samples at 4 kHz.
-const PERIODS: std::ops::RangeInclusive<usize> = 10..=57;
+const LAGS: usize = (ORDER + 1).next_multiple_of(4);
+/// The periods of a voice from 70 up to 400 Hz, in samples at 4 kHz.
+const LONGEST_PERIOD: usize = 57;
+const PERIODS: usize = 48;
 /// A voice is this much like itself one period earlier. A crowd or a cough seldom is.
 const PITCHED: f32 = 0.7;
 const PERIODICITY_WEIGHT: f32 = 0.7;
@@ -26,12 +26,12 @@ pub(super) struct Timbre {
 impl Timbre {
     /// That of the last two of three hops.
     pub fn of(narrow: &[f32; 3 * NARROW_HOP]) -> Self {
-        let (mut before, mut passed) = (narrow[0], 0.0);
+        let (mut signal, mut passed) = ([0.0; 3 * NARROW_HOP], 0.0);
         // Rumble would pass for a pitch.
-        let signal = narrow.map(|sample| {
-            passed = 0.85 * passed + (sample - std::mem::replace(&mut before, sample));
-            passed
-        });
+        for (signal, [before, sample]) in signal[1..].iter_mut().zip(narrow.array_windows()) {
+            passed = 0.85 * passed + (sample - before);
+            *signal = passed;
+        }
         let periodicity = periodicity(&signal);
         Self {
             is_pitched: periodicity > PITCHED,
@@ -42,11 +42,20 @@ impl Timbre {
 
 /// How much the signal is like itself one period earlier, for the best period.
 fn periodicity(signal: &[f32; 3 * NARROW_HOP]) -> f32 {
-    let halved: [f32; 3 * NARROW_HOP / 2] = from_fn(|at| signal[2 * at] + signal[2 * at + 1]);
-    let earlier = |period: usize| &halved[NARROW_HOP / 2 - period..][..WINDOW / 2];
-    let (now, energy) = (earlier(0), dot(earlier(0), earlier(0)));
-    let likeness = |earlier| dot(now, earlier) / (energy * dot(earlier, earlier) + 1.0).sqrt();
-    PERIODS.map(earlier).map(likeness).fold(0.0, f32::max)
+    let mut halved = [0.0; 3 * NARROW_HOP / 2];
+    for (halved, [first, second]) in halved.iter_mut().zip(signal.as_chunks().0) {
+        *halved = first + second;
+    }
+    let (now, earlier) = (&halved[NARROW_HOP / 2..], &halved[NARROW_HOP / 2 - LONGEST_PERIOD..]);
+    let products = correlate::<{ PERIODS / 4 }>(now, earlier);
+    let (energy, first) = (dot(now, now), &earlier[..now.len()]);
+    let (mut earlier_energy, mut best) = (dot(first, first), 0.0_f32);
+    for (at, product) in products.as_flattened().iter().enumerate() {
+        best = best.max(product / (energy * earlier_energy.max(0.0) + 1.0).sqrt());
+        let (leaves, enters) = (earlier[at], earlier[at + now.len()]);
+        earlier_energy += enters * enters - leaves * leaves;
+    }
+    best
 }
 
 /// The log of the kurtosis that is left once the mouth's resonances are taken out.
@@ -58,20 +67,20 @@ fn sharpness(signal: &[f32; 3 * NARROW_HOP]) -> f32 {
             *residual += weight * sample;
         }
     }
-    let squares = residual.map(|sample| sample * sample);
-    let energy = dot(&residual, &residual) + 1.0;
+    let (energy, mut squares) = (dot(&residual, &residual) + 1.0, residual);
+    squares.iter_mut().for_each(|sample| *sample *= *sample);
     libm::logf(1.0_f32.max(WINDOW as f32 * dot(&squares, &squares) / (energy * energy)))
 }
 
 /// The error filter of a linear prediction, by Levinson's recursion.
 fn whitener(window: &[f32]) -> [f32; ORDER + 1] {
-    let mut tapered = [0.0; WINDOW + ORDER];
-    for (at, (tapered, sample)) in tapered.iter_mut().zip(window).enumerate() {
+    let mut tapered = [0.0; WINDOW + LAGS];
+    for ((tapered, sample), at) in tapered.iter_mut().zip(window).zip(0_i32..) {
         let x = (at as f32 + 0.5) / NARROW_HOP as f32 - 1.0;
         *tapered = sample * (1.0 - x * x) * (1.0 - x * x);
     }
-    let correlation: [f32; ORDER + 1] =
-        from_fn(|lag| dot(&tapered[..WINDOW], &tapered[lag..][..WINDOW]));
+    let correlation = correlate::<{ LAGS / 4 }>(&tapered[..WINDOW], &tapered);
+    let correlation = correlation.as_flattened();
     let (mut filter, mut error) = ([0.0; ORDER + 1], correlation[0] * 1.0001 + 1.0);
     filter[0] = 1.0;
     for order in 1..=ORDER {
@@ -83,6 +92,17 @@ fn whitener(window: &[f32]) -> [f32; ORDER + 1] {
         error *= 1.0 - reflection * reflection;
     }
     filter
+}
+
+/// The products of `a` with `b` from each of its first places on, in `N` fours.
+fn correlate<const N: usize>(a: &[f32], b: &[f32]) -> [[f32; 4]; N] {
+    let mut sums = [f32x4::ZERO; N];
+    for (&a, b) in a.iter().zip(b.windows(4 * N)) {
+        for (sum, &b) in sums.iter_mut().zip(b.as_chunks().0) {
+            *sum += a * f32x4::from_array(b);
+        }
+    }
+    sums.map(f32x4::to_array)
 }
 
 /// Adds in a fixed order, so that every machine rounds alike.

@@ -8,6 +8,7 @@ use std::fmt;
 use self::edges::Utterances;
 use self::voicing::Voicing;
 use crate::api::{Event, Frame};
+use crate::pcm::Intake;
 use crate::sense::hops::{HOP, Hops};
 
 /// The built-in voice activity detector: finds utterances in the caller's audio.
@@ -16,6 +17,7 @@ use crate::sense::hops::{HOP, Hops};
 /// is not voice: hum, hiss or a tone that sets in makes an utterance of up to about 350 ms, once.
 #[derive(Debug)]
 pub struct Vad {
+    intake: Intake,
     hops: Hops,
     finder: Box<VoiceFinder>,
 }
@@ -23,7 +25,7 @@ pub struct Vad {
 impl Vad {
     /// A detector that has heard nothing.
     pub fn new() -> Self {
-        Self { hops: Hops::new(), finder: Box::new(VoiceFinder::new()) }
+        Self { intake: Intake::new(), hops: Hops::new(), finder: Box::new(VoiceFinder::new()) }
     }
 
     /// Listens to a frame, and calls `found(lag_ms, event)` for each [`Event::UserStart`], change of
@@ -32,7 +34,7 @@ impl Vad {
     /// `lag_ms` is the audio from the moment of noticing to the end of the frame. An event's
     /// `ago_ms` counts back from that moment.
     pub fn push(&mut self, frame: &Frame, mut found: impl FnMut(f64, Event<'static>)) {
-        self.hops.push(frame, |lag_ms, hop| {
+        self.hops.push(self.intake.convert(frame), |lag_ms, hop| {
             if let Some(event) = self.finder.hear(hop, None, false) {
                 found(lag_ms, event);
             }

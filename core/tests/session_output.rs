@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use bargein::session::{Command, Input, Session, SessionEvent};
-use bargein::{ActionBuffer, ActionKind, Chunk, Encoding, Event, Settings};
+use bargein::{ActionBuffer, ActionKind, Chunk, Encoding, Event, Settings, Transcript};
 
 const PER_MS: usize = 8;
 const REPLY: u64 = 907;
@@ -17,13 +17,15 @@ struct Host {
     /// The commands about the audio, but for `play_audio`.
     told: Vec<String>,
     heard_ms: Option<f64>,
+    is_prompt: bool,
 }
 
 impl Host {
     fn speaking(can_clear: bool) -> Self {
         let session = Session::new(Settings::default()).unwrap();
         let (transport, ear, told) = Default::default();
-        let mut host = Self { session, t: 0, transport, ear, told, heard_ms: None };
+        let mut host =
+            Self { session, t: 0, transport, ear, told, heard_ms: None, is_prompt: true };
         host.send(SessionEvent::OpenOutput { can_clear, fills_pauses: false });
         host.send(Event::StepStart { speech: REPLY, interruptible: None });
         let samples: Vec<i16> = (1..=5000).flat_map(|ms| [ms; PER_MS]).collect();
@@ -56,6 +58,7 @@ impl Host {
             }
             if let Command::PlayAudio { .. } | Command::ClearAudio | Command::EndAudio { .. } =
                 command
+                && self.is_prompt
             {
                 self.send(SessionEvent::OutputReady);
             }
@@ -131,6 +134,18 @@ fn the_callers_sound_plays_the_spare_audio_out_so_that_a_pause_can_fade() {
 }
 
 #[test]
+fn the_spare_audio_comes_back_once_the_callers_sound_has_come_to_nothing() {
+    let mut host = Host::speaking(true);
+    host.until(1500);
+    host.send(Event::UserStart { ago_ms: 0.0 });
+    host.until(1700);
+    host.send(Event::UserEnd { ago_ms: 0.0 });
+    assert_eq!(host.until(2000), 81, "its words may yet stop the agent");
+    host.send(Event::Transcript(Transcript::new(1, "Mm-hm.", true)));
+    assert_eq!(host.until(4000), 261);
+}
+
+#[test]
 fn a_host_that_has_been_late_keeps_its_spare_audio_through_the_callers_sound() {
     let mut host = Host::speaking(true);
     host.until(500);
@@ -142,6 +157,18 @@ fn a_host_that_has_been_late_keeps_its_spare_audio_through_the_callers_sound() {
     assert_eq!(host.until(1400), 261);
     host.until(3000);
     assert!(host.transport.is_empty() && host.told.contains(&"ClearAudio".into()));
+}
+
+#[test]
+fn a_host_is_late_too_if_it_is_held_up_while_the_transport_takes_a_piece() {
+    let mut host = Host::speaking(true);
+    host.is_prompt = false;
+    host.until(250);
+    host.is_prompt = true;
+    host.send(SessionEvent::OutputReady);
+    host.until(1000);
+    host.send(Event::UserStart { ago_ms: 0.0 });
+    assert_eq!(host.until(1400), 261);
 }
 
 #[test]

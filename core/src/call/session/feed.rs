@@ -4,8 +4,6 @@
 //! can clear gets spare audio, which plays out as soon as the caller makes a sound. A stop that comes
 //! with no such warning clears it, as does any stop for a host that has lately been busy.
 
-use std::collections::VecDeque;
-
 use super::{Command, Io, Session};
 use crate::api::Classifier;
 use crate::api::command::Commands;
@@ -17,9 +15,9 @@ use crate::pcm::Chunk;
 const SPARE_MS: f64 = 180.0;
 /// A fade is worth a stop that is this much later than the lead.
 const FADE_WORTH_MS: f64 = 20.0;
-/// The caller's words can still stop the agent for this long after their sound.
+/// The caller's words can still stop the agent for this long after a sound that has not been dismissed.
 const WARY_MS: f64 = 2000.0;
-/// A host that misses a deadline by this much is busy, and is taken to stay so for a while.
+/// A host that is this late is busy, and is taken to stay so for a while.
 const LATE_MS: f64 = 30.0;
 const BUSY_MS: f64 = 60_000.0;
 
@@ -30,13 +28,15 @@ pub(super) struct Feed {
     pub deadline: Option<f64>,
     /// Where the speech's text ends, and when to say so, if the text had yet to come at the `finish`.
     pub end_of_text: Option<(f64, Event<'static>)>,
+    /// When the host should next be heard from: at the deadline, or once the piece in hand has room.
+    due: Option<f64>,
     busy_until: f64,
     /// The host has yet to answer a command, which had this many samples.
     in_hand: Option<usize>,
     must_clear: bool,
     piece: Vec<i16>,
     /// What the transport has been given, until the echo test has had it.
-    unheard: VecDeque<i16>,
+    unheard: Vec<i16>,
     run: Option<Run>,
     /// The engine's speech that is being said, and how much of it earlier stretches of audio held.
     speech: Option<(u64, f64)>,
@@ -115,6 +115,7 @@ impl Feed {
             out.push(Command::ClearAudio);
         }
         while self.in_hand.is_none() {
+            self.due = None;
             while let Some(id) = playout.take_mark() {
                 out.push(Command::ReachMark { id });
             }
@@ -128,6 +129,8 @@ impl Feed {
                     }
                     self.unheard.extend(&self.piece);
                     self.in_hand = Some(self.piece.len());
+                    // A transport that has yet to play may be waiting for a listener.
+                    self.due = (heard_at > now).then(|| now + playout.ms_of(self.piece.len()));
                     let (rate, channels) = playout.format();
                     let command =
                         Command::PlayAudio { audio: &[], rate, channels, place_ms: cue.ms };
@@ -145,7 +148,7 @@ impl Feed {
                 CueKind::Hold | CueKind::Release => {
                     out.push(Command::HoldCaptions { held: cue.kind == CueKind::Hold });
                 }
-                CueKind::Wait => return self.deadline = Some(cue.ms),
+                CueKind::Wait => return (self.deadline, self.due) = (Some(cue.ms), Some(cue.ms)),
                 CueKind::Idle => return self.end_run(out),
             }
         }
@@ -179,7 +182,7 @@ impl Session {
             return;
         };
         let Settings { classifier, duck_db, .. } = self.steering.settings;
-        if feed.deadline.is_some_and(|deadline| self.now > deadline + LATE_MS) {
+        if feed.due.is_some_and(|due| self.now > due + LATE_MS) {
             feed.busy_until = self.now + BUSY_MS;
         }
         let sounds_since = feed.run.map_or(self.now, |run| run.start_ms).max(self.now - WARY_MS);
@@ -187,7 +190,8 @@ impl Session {
         let is_wary = duck_db != 0.0
             || (classifier != Classifier::Duration
                 && self.now >= feed.busy_until
-                && self.turns.was_heard_since(sounds_since));
+                && self.turns.was_heard_since(sounds_since)
+                && !self.turns.is_dismissed());
         let spare_ms = if feed.can_clear && !is_wary { SPARE_MS } else { 0.0 };
         feed.advance(self.now, spare_ms, playout, &mut io.out.commands);
     }
@@ -205,8 +209,8 @@ impl Session {
             return Ok(());
         }
         let mut frame = std::mem::take(&mut self.agent_frame);
-        frame.clear();
-        frame.extend(feed.unheard.drain(..played));
+        feed.unheard[..played].clone_into(&mut frame);
+        feed.unheard.drain(..played);
         if self.is_judging() {
             self.send(Event::AgentAudio(Frame::new(Samples::S16(&frame), rate, channels)?), io)?;
         }

@@ -50,6 +50,11 @@ impl Turns {
         self.is_talking || self.stopped_at >= Some(t)
     }
 
+    /// Whether the latest utterance is over, and came to nothing.
+    pub fn is_dismissed(&self) -> bool {
+        self.is_dismissed
+    }
+
     pub fn hold(&mut self, id: u64, is_final: bool) {
         self.held.push(Held { id, is_final, onset: self.onset });
     }

@@ -81,7 +81,11 @@ class Driver(Stream[Session, Reply]):
         replies: list[Reply] = []
         try:
             replies = event(self.core, self.now(), *args, **fields)
-            self._run(replies)
+            if replies or self._queue:
+                self._run(replies)
+            # Each audio frame moves a deadline later, and must not cost a new timer.
+            if (deadline := self.core.next_deadline()) is not None and deadline < self._due:
+                self._set_timer(deadline)
         except Exception:
             if not self._on_failure:
                 raise
@@ -113,9 +117,6 @@ class Driver(Stream[Session, Reply]):
                 self._carry_out(self._queue.popleft())
             finally:
                 self._busy = False
-        # Each audio frame moves a deadline later, and must not cost a new timer.
-        if (deadline := self.core.next_deadline()) is not None and deadline < self._due:
-            self._set_timer(deadline)
 
     def _carry_out(self, reply: Reply) -> None:
         if reply.type == "send_binary" and self._socket:

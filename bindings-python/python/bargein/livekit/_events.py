@@ -62,7 +62,7 @@ class _Follower:
         if call.is_shadow:
             watch(activity, "_paused_speech", self._on_stocks_pause)
             return
-        self._mute("_interrupt_by_audio_activity", self._has_speech_to_judge)
+        self._mute("_interrupt_by_audio_activity", self._spares_stock_rule)
         self._mute("_pause_enabled", lambda: call.steering)
         self._mute("_reconcile_playout_pause", lambda: call.is_paused)
         for caption in ("on_interim_transcript", "on_final_transcript"):
@@ -86,10 +86,11 @@ class _Follower:
     def _mute(self, name: str, when: Callable[[], bool]) -> None:
         wrap(self._activity, name, lambda stock, *args, **kw: not when() and stock(*args, **kw))
 
-    def _has_speech_to_judge(self) -> bool:
-        """With none, the stock method only tells a realtime model that the caller talks."""
+    def _spares_stock_rule(self) -> bool:
+        """With no speech to stop, it only tells a realtime model that the caller talks."""
+        model = self._activity.realtime_llm_session
         has_speech = self._step is not None and not self._step.interrupted
-        return self._call.steering and (has_speech or self._call.deaf_model is not None)
+        return self._call.steering and (has_speech or model in (None, self._call.deaf_model))
 
     def _on_step(self, speech: Any) -> None:
         send, last, self._step = self._call.driver.send, self._step, speech
@@ -180,8 +181,9 @@ class _Follower:
         rate, channels = frame.sample_rate, frame.num_channels
         if clean := call.driver.push_audio(frame.data, rate, channels):
             frame = rtc.AudioFrame(clean, rate, channels, frame.samples_per_channel)
-        if (warm_up := session._aec_warmup_remaining) and call.steering:
-            session._aec_warmup_remaining = 0  # the engine keeps the warm-up, and discards no audio
+        if not ((warm_up := session._aec_warmup_remaining) and call.steering):
+            return push(frame)
+        session._aec_warmup_remaining = 0  # the engine keeps the warm-up, and discards no audio
         try:
             push(frame)
         finally:
@@ -213,7 +215,7 @@ class _Follower:
     def _send_transcript(self, number: int, ev: Any) -> None:
         activity, driver, words = self._activity, self._call.driver, ev.alternatives[0]
         self._call.refresh()
-        able = activity.stt and activity.stt.capabilities
+        able = (stt := activity.stt) and stt.capabilities
         began = getattr(activity._audio_recognition, "_input_started_at", None)
         start_ms, end_ms = None, ev.speech_end_time and driver.from_wall_clock(ev.speech_end_time)
         if began and able and able.streaming and able.aligned_transcript and words.end_time > 0:

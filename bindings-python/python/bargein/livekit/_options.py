@@ -36,14 +36,15 @@ def take_detector(activity: Any) -> Any:
 
 
 def settings_for(activity: Any) -> Settings:
-    session, able = activity.session, activity.stt and activity.stt.capabilities
+    session, stt = activity.session, activity.stt
+    able = stt and stt.capabilities
     options = {**session.options.interruption, **own_options(activity)}
     timeout, boundary = options["false_interruption_timeout"], options["backchannel_boundary"] or 0
     start, end = (boundary, boundary) if isinstance(boundary, int | float) else boundary
     output = session.output.audio if session.output.audio_enabled else None
     resumes = options["resume_false_interruption"] and timeout is not None
     return {
-        "has_stt": activity.stt is not None,
+        "has_stt": stt is not None,
         "has_interims": not able or bool(able.streaming and able.interim_results),
         "can_pause": bool(resumes and output and output.can_pause),
         "false_interruption_timeout_ms": (timeout or 0) * 1000,

@@ -48,7 +48,7 @@ class PacedOutput(io.AudioOutput):
         able, rate = io.AudioOutputCapabilities(pause=True), sink.sample_rate
         super().__init__(label="bargein", capabilities=able, next_in_chain=sink, sample_rate=rate)
         self._sink: Any = self.next_in_chain  # the framework's stand-in for `sink`
-        self._outputs = outputs
+        self._outputs, self._loop = outputs, asyncio.get_running_loop()
         self._segment = 0  # the number of the one that is being said, if any
         self._unended = 0
         self._has_started = self._sink_has_audio = self._awaits_sink = False
@@ -97,7 +97,7 @@ class PacedOutput(io.AudioOutput):
             self._sink.clear_buffer()
         elif self._playing and not self._sink_has_audio:
             # A room takes nothing until someone listens. A task that never began would not report.
-            self._playing.get_loop().call_soon(self._playing.cancel)
+            self._loop.call_soon(self._playing.cancel)
         self._forward(self._sink.clear_buffer, Session.clear)
 
     def pause(self) -> None:
@@ -155,7 +155,7 @@ class PacedOutput(io.AudioOutput):
             self._driver.send(event, *fields)
 
     def _begin(self, work: _Work, command: object) -> None:
-        self._work = asyncio.create_task(self._do(work, command), name="bargein output")
+        self._work = self._loop.create_task(self._do(work, command), name="bargein output")
 
     async def _do(self, work: _Work, command: object) -> None:
         # This runs for each piece of audio, where `excused` and a done callback would cost much.

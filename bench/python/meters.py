@@ -3,6 +3,7 @@
 import ctypes
 import gc
 import os
+import sys
 import time
 from pathlib import Path
 from typing import NamedTuple
@@ -48,6 +49,7 @@ def live_bytes() -> int:
         _fields_ = [("words", ctypes.c_size_t * 10)]
 
     gc.collect()
+    sys._clear_type_cache()  # it keeps names that `Stopwatch` looks up to open its files
     mallinfo2 = ctypes.CDLL(None).mallinfo2
     mallinfo2.restype = Totals
     words = mallinfo2().words

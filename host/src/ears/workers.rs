@@ -71,15 +71,17 @@ impl Ticket {
 }
 
 fn work(queue: &Mutex<Receiver<Job>>) -> Option<()> {
-    let listener = Listener::new(Model::shared().ok()?);
+    let listener = &Listener::new(Model::shared().ok()?);
     loop {
         let (place, reply) = queue.lock().ok()?.recv().ok()?;
         let Some(look) = place.upgrade().and_then(|place| place.lock().ok()?.take()) else {
             continue;
         };
-        let sound = catch_unwind(AssertUnwindSafe(|| listener.listen(&look.audio)));
+        let Look { t, audio, .. } = look;
+        // The audio is freed before the verdict goes out.
+        let sound = catch_unwind(AssertUnwindSafe(move || listener.listen(&audio)));
         let sound = sound.unwrap_or_else(|_| Err(Error::Run("a panic".into())));
         // The call may have ended.
-        drop(reply.send(sound.map(|sound| (look.t, sound))));
+        drop(reply.send(sound.map(|sound| (t, sound))));
     }
 }

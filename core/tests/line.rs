@@ -417,9 +417,8 @@ fn a_survivor_waits_for_the_answer_to_a_follow_up_and_keeps_what_it_expects() {
 }
 
 #[test]
-fn a_yes_to_the_first_of_two_protected_questions_is_no_turn_by_itself() {
-    for (has_stt, story) in [(true, &["8400 release", "8400 release"][..]), (false, &["8900 turn"])]
-    {
+fn a_yes_to_the_first_of_two_protected_questions_is_no_turn() {
+    for (has_stt, story) in [(true, &["4980 drop", "8400 release"][..]), (false, &["8900 turn"])] {
         let mut call = Call::new(|settings| settings.has_stt = has_stt);
         call.give(LineInput::Event(Event::SetInterruptible { speech: 1, interruptible: false }));
         call.say(1, "Ready?\n Good,\n thanks.\n Pay\n now?");
@@ -432,6 +431,6 @@ fn a_yes_to_the_first_of_two_protected_questions_is_no_turn_by_itself() {
         call.until(12_000);
         assert_eq!(call.story()[0], "4980 played");
         assert_eq!(call.story()[1..], *story);
-        assert!(!has_stt || call.first("release")["transcript"] == 1300);
+        assert!(!has_stt || call.first("drop")["transcript"] == 1300);
     }
 }

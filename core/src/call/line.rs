@@ -4,8 +4,7 @@ use super::metrics::Metrics;
 use super::session::{Command, Input, Session, SessionEvent};
 use crate::api::limits::check_time;
 use crate::api::{
-    Action, ActionBuffer, ActionKind, Encoding, Error, Event, Frame, Reason, Result, Samples,
-    Settings,
+    ActionBuffer, ActionKind, Encoding, Error, Event, Frame, Reason, Result, Samples, Settings,
 };
 use crate::pcm::{Chunk, Splicer};
 use crate::sense::ears::Ears;
@@ -72,8 +71,6 @@ pub struct Line {
     encoding: Encoding,
     /// Aligns the caller's audio.
     splicer: Splicer,
-    /// The releases that the session has yet to deliver.
-    early_answers: Vec<Action<'static>>,
     is_closed: bool,
 }
 
@@ -82,8 +79,7 @@ impl Line {
     /// `builtin` unless the host has a VAD.
     pub fn new(rate: u32, encoding: Encoding, settings: Settings) -> Result<Self> {
         let session = Session::pulled(rate, settings)?;
-        let (splicer, early_answers) = Default::default();
-        Ok(Self { session, rate, encoding, splicer, early_answers, is_closed: false })
+        Ok(Self { session, rate, encoding, splicer: Splicer::default(), is_closed: false })
     }
 
     /// Takes an input at time `t`, and replaces the contents of `out` with what follows. A refusal
@@ -102,7 +98,7 @@ impl Line {
         mut observe: &mut dyn FnMut(f64, &Event),
     ) -> Result<()> {
         check_time("t", t)?;
-        let Self { session, rate, encoding, splicer, early_answers, is_closed } = self;
+        let Self { session, rate, encoding, splicer, is_closed } = self;
         let mut send = |session: &mut Session, input: Input| {
             session.handle_observed(t, input, out, &mut observe)
         };
@@ -144,7 +140,6 @@ impl Line {
         if session.is_shadow() {
             hide_decisions(t, out);
         }
-        delay_early_answers(early_answers, t, out);
         // The session has carried them out.
         out.commands.clear();
         Ok(())
@@ -203,26 +198,6 @@ fn hide_decisions(t: f64, out: &mut ActionBuffer) {
         }
     }
     out.commands = commands;
-}
-
-/// The host would reply to a `release` at once, so an early answer's waits for the session's word.
-fn delay_early_answers(waiting: &mut Vec<Action<'static>>, t: f64, out: &mut ActionBuffer) {
-    let mut must_wait = !waiting.is_empty();
-    waiting.extend(out.queue.extract_if(.., |action| {
-        let is_release = matches!(action.kind, ActionKind::Release { .. });
-        must_wait |= is_release && action.reason == Reason::Answer;
-        is_release && must_wait
-    }));
-    for command in out.commands.iter() {
-        let (transcript, fate) = match command {
-            Command::Deliver { transcript } => (transcript, ActionKind::Release { transcript }),
-            Command::Forget { transcript } => (transcript, ActionKind::Drop { transcript }),
-            _ => continue,
-        };
-        if waiting.first().is_some_and(|next| next.kind == ActionKind::Release { transcript }) {
-            out.queue.push(Action { t, kind: fate, ..waiting.remove(0) });
-        }
-    }
 }
 
 fn check<'a>(event: Event<'a>, settings: &Settings) -> Result<Event<'a>> {

@@ -76,11 +76,6 @@ impl HeldText {
         self.held.iter().any(|held| held.is_final && held.utterance == utterance)
     }
 
-    /// The utterance of the oldest text that is not on its way to being dropped.
-    pub fn first_in_line(&self) -> Option<u64> {
-        self.held.iter().find(|held| held.expires_at.is_infinite()).map(|held| held.utterance)
-    }
-
     /// Drops the interim that new text about `utterance` replaces. Text about an earlier utterance
     /// replaces none of a later one.
     pub fn drop_interims(&mut self, utterance: u64, out: &mut Outbox) {

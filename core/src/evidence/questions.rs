@@ -48,6 +48,8 @@ struct Question {
     /// The end of the clause that asks.
     gist: f64,
     end: f64,
+    /// It is a request straight after a question, and so asks for the same answer.
+    restates: bool,
 }
 
 #[derive(Debug, Default)]
@@ -86,7 +88,8 @@ impl Questions {
             }
             // The stop in "3.50" ends nothing.
             let stop = if c.is_whitespace() || c == '<' { previous } else { ' ' };
-            self.sentence.offers |= stop == ':';
+            // A list after a colon is a choice, even with no "or".
+            self.sentence.offers |= stop == ',' && self.sentence.text.contains(": ");
             if matches!(stop, '.' | '!') || matches!(previous, '\n' | '。' | '！' | '।') {
                 self.end_sentence(false, lexicon);
             } else if matches!(stop, ',' | ';' | ':') || matches!(c, '，' | '、' | '—') {
@@ -110,7 +113,7 @@ impl Questions {
             && !self.sentence.asks
             && lexicon.is_question(&normalize(&self.sentence.text))
         {
-            self.ask(self.sentence.start);
+            self.ask(self.sentence.start, false);
         }
         // The text may stop here, or go on in mid-word.
         let whole_words = self.sentence.text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
@@ -120,7 +123,7 @@ impl Questions {
     /// The speech just before this one ended on a question, and this is its tail.
     pub fn follow_question(&mut self) {
         let end = self.placement.end;
-        self.asked.push(Question { start: end - EAGER_MS, gist: end, end });
+        self.asked.push(Question { start: end - EAGER_MS, gist: end, end, restates: false });
     }
 
     /// Another speech goes on from this one at `place`, and what has been asked stays open.
@@ -153,7 +156,7 @@ impl Questions {
     pub fn occasion(&self, place: f64) -> Occasion {
         let unfinished = self.sentence.excuses.then_some(self.sentence.start..self.placement.end);
         let is_excused = self.excuses.iter().chain(&unfinished).any(|excuse| {
-            let from = self.placement.place_of(excuse.start, Pace::ANY.quickest);
+            let from = self.placement.place_of(excuse.start, Pace::USUAL.quickest);
             let until = self.placement.place_of(excuse.end, Pace::USUAL.slowest) + EXCUSED_MS;
             (from..until).contains(&place)
         });
@@ -184,7 +187,8 @@ impl Questions {
             has_begun(question) && (is_expected || sound.end >= early(question.gist) - EAGER_MS)
         };
         let heard = self.asked.iter().rposition(is_under_way);
-        let next = self.asked.get(heard.map_or(0, |index| index + 1)).map(|next| late(next.start));
+        let mut later = self.asked[heard.map_or(0, |index| index + 1)..].iter();
+        let next = later.find(|next| !next.restates).map(|next| late(next.start));
         let is_open = heard.is_some_and(|index| {
             let end = late(self.asked[index].end);
             let halfway_ms = next.map_or(OPEN_MS, |next| (next - end) / 2.0);
@@ -217,7 +221,7 @@ impl Questions {
         self.sentence.offers |= cues.offers;
         self.sentence.excuses |= cues.excuses;
         if cues.asks {
-            self.ask(start);
+            self.ask(start, cues.requests);
         }
         if let Some(question) = self.asked.last_mut().filter(|_| self.sentence.asks) {
             question.end = self.placement.end;
@@ -232,8 +236,11 @@ impl Questions {
         self.read_clause(len, lexicon);
         if !self.sentence.asks && (has_mark || lexicon.is_question(&normalize(&self.sentence.text)))
         {
-            self.ask(self.sentence.start);
+            self.ask(self.sentence.start, false);
             self.read_clause(len, lexicon);
+        }
+        if let Some(question) = self.asked.last_mut().filter(|_| has_mark) {
+            question.restates = false;
         }
         let next = Sentence { start: end, clause: (end, 0), ..Sentence::default() };
         let sentence = std::mem::replace(&mut self.sentence, next);
@@ -245,9 +252,12 @@ impl Questions {
         }
     }
 
-    fn ask(&mut self, start: f64) {
+    fn ask(&mut self, start: f64, is_request: bool) {
+        let follows =
+            |last: &Question| last.end >= self.sentence.start && last.start >= self.own_start;
+        let restates = is_request && self.asked.last().is_some_and(follows);
         if !std::mem::replace(&mut self.sentence.asks, true) && self.asked.len() < MOST_QUESTIONS {
-            self.asked.push(Question { start, gist: start, end: start });
+            self.asked.push(Question { start, gist: start, end: start, restates });
         }
     }
 }

@@ -16,20 +16,12 @@ pub(super) struct Output {
     /// The application has paused it.
     is_held: bool,
     released: Vec<u64>,
-    /// Each "yes" to an earlier question of a speech that could not be cut, and the interims since.
-    early_answers: Vec<u64>,
 }
 
 impl Output {
     pub fn new() -> Self {
         let released = Vec::with_capacity(2 * MAX_HELD_TRANSCRIPTS);
-        Self {
-            is_paused: false,
-            should_pause: false,
-            is_held: false,
-            released,
-            early_answers: Vec::new(),
-        }
+        Self { is_paused: false, should_pause: false, is_held: false, released }
     }
 
     pub fn is_paused(&self) -> bool {
@@ -72,24 +64,6 @@ impl Output {
 
     pub fn release(&mut self, transcript: u64) {
         self.released.push(transcript);
-    }
-
-    /// A chat history has a speech as one message, after which a lone "yes" would answer its last
-    /// question. So one that `is_early` for that waits, and goes with the caller's next final.
-    pub fn release_in_turn(&mut self, transcript: u64, is_early: bool, is_final: bool) {
-        let ends_wait = is_final || !(1..MAX_HELD_TRANSCRIPTS).contains(&self.early_answers.len());
-        if is_early || !ends_wait {
-            return self.early_answers.push(transcript);
-        }
-        self.released.append(&mut self.early_answers);
-        self.release(transcript);
-    }
-
-    /// With no more words to come, they would stand in the history as consent.
-    pub fn forget_early_answers(&mut self, out: &mut Commands) {
-        for transcript in self.early_answers.drain(..) {
-            out.push(Command::Forget { transcript });
-        }
     }
 
     /// Resumes and delivers, unless the step is being cut.

@@ -136,8 +136,8 @@ impl Session {
                 if reason == Reason::NoFinal {
                     out.push(Command::MakeFinal { transcript });
                 }
-                let is_final = self.turns.release(transcript) || reason == Reason::NoFinal;
-                self.output.release_in_turn(transcript, reason == Reason::Answer, is_final);
+                self.turns.release(transcript);
+                self.output.release(transcript);
                 self.survivors.note_caller();
             }
             ActionKind::Drop { transcript } => {

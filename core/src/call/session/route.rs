@@ -51,7 +51,7 @@ impl Session {
                 if self.model_takes_turns_by_sound() {
                     transcript.end_ms.get_or_insert(self.model_heard_until());
                 }
-                self.turns.hold(transcript.id, transcript.is_final);
+                self.turns.hold(transcript.id);
                 if self.is_shadow() {
                     self.output.release(transcript.id);
                     self.output.let_go(self.speeches.step(), &mut io.out.commands);

@@ -44,7 +44,7 @@ impl Session {
         match action.kind {
             ActionKind::Classify { request, .. } => self.unasked = Some(request),
             ActionKind::Release { transcript } | ActionKind::Drop { transcript } => {
-                self.turns.release(transcript);
+                self.turns.release(transcript)
             }
             ActionKind::Interrupt { speech, .. } => {
                 self.turn_end.past.cut_for = action.utterance;

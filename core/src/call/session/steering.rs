@@ -164,7 +164,6 @@ impl Session {
     fn let_go(&mut self, state: State, io: &mut Io) {
         self.steering.state = state;
         self.output.end_pause();
-        self.output.forget_early_answers(&mut io.out.commands);
         self.output.let_go(self.speeches.step(), &mut io.out.commands);
     }
 }

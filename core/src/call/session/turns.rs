@@ -9,7 +9,6 @@ use crate::api::{Reason, VerdictKind};
 #[derive(Debug)]
 struct Held {
     id: u64,
-    is_final: bool,
     /// The start of the latest utterance when it came.
     onset: f64,
 }
@@ -55,14 +54,13 @@ impl Turns {
         self.is_dismissed
     }
 
-    pub fn hold(&mut self, id: u64, is_final: bool) {
-        self.held.push(Held { id, is_final, onset: self.onset });
+    pub fn hold(&mut self, id: u64) {
+        self.held.push(Held { id, onset: self.onset });
     }
 
-    /// Returns whether it is a final.
-    pub fn release(&mut self, id: u64) -> bool {
+    pub fn release(&mut self, id: u64) {
+        self.take(id);
         self.has_words = true;
-        self.take(id).is_some_and(|held| held.is_final)
     }
 
     /// `is_of_latest` is false for a slow STT's text of an utterance that another has followed.

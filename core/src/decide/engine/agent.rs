@@ -118,7 +118,7 @@ impl Engine {
             let follows_at_once = heard_at(TAIL_GAP_MS) < heard_at(0.0)
                 && self.speech.as_ref().is_some_and(|speech| !speech.has_step());
             if follows_at_once {
-                self.go_on_as(id);
+                self.go_on_as(id, interruptible == Some(false));
             } else {
                 self.start_afresh(id);
             }
@@ -148,7 +148,7 @@ impl Engine {
     }
 
     /// The next speech takes over the questions of the current one, and the text that waits for it.
-    fn go_on_as(&mut self, id: u64) {
+    fn go_on_as(&mut self, id: u64, is_protected: bool) {
         let Some(speech) = self.finish_speech(Reason::NewSpeech) else { return };
         self.explain_decisions();
         self.settle_answers(&speech, Reason::NewSpeech);
@@ -156,6 +156,9 @@ impl Engine {
         for utterance in self.caller.all_mut() {
             if utterance.during_speech == Some(speech.id) {
                 utterance.during_speech = Some(id);
+                // Nothing could stop that speech before its own question.
+                utterance.skips_wait |=
+                    is_protected && (utterance.keeps_words || utterance.role == Role::Answer);
             }
         }
         let lexicon = self.lexicons.select(None, &self.settings);

@@ -44,7 +44,7 @@ impl Engine {
         self.hold_unheard_step();
         self.resume_if_caller_is_done();
         self.follow_sound();
-        self.answer_before_next_question();
+        self.stop_before_next_question();
         self.duck_under_caller();
     }
 

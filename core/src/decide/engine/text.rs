@@ -98,7 +98,8 @@ impl Engine {
 
     pub(super) fn release_freed_words(&mut self) {
         for utterance in self.caller.all().iter().filter(|u| u.skips_wait) {
-            self.held.release_finals(utterance.id, Reason::Application, &mut self.out);
+            let reason = self.held_since.map_or(Reason::NewSpeech, |_| Reason::Application);
+            self.held.release_finals(utterance.id, reason, &mut self.out);
         }
     }
 
@@ -123,6 +124,12 @@ impl Engine {
         self.caller.add_words(index, reading, transcript, self.out.now);
         let utterance = &mut self.caller.all_mut()[index];
         utterance.keeps_words |= must_keep;
+        // Such words answer something, so a later question must not overtake them.
+        let speech = self.speech.as_ref().map(|speech| speech.id);
+        let is_during = utterance.context.over_agent && utterance.during_speech == speech;
+        if must_keep && is_during && speech.is_some() {
+            utterance.role = Role::Answer;
+        }
         // However long a laugh, a "thank you" or a "please continue" took, it asks for nothing.
         let asks_nothing =
             matches!(reading.evidence, Evidence::Sounds | Evidence::Courtesies | Evidence::GoOn);
@@ -181,7 +188,7 @@ impl Engine {
         let now = self.out.now;
         // "Yes, please" is real words, but before a question it is no more consent than "Yes" is.
         let agrees_early = utterance.role == Role::Early
-            && utterance.context.over_agent
+            && (utterance.context.over_agent || utterance.context.after_statement)
             && utterance.text.words().only_agrees;
         let grounds = self.judge().grounds_to_drop(utterance);
         let reason = grounds.or(agrees_early.then_some(Reason::Backchannel))?;

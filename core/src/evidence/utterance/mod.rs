@@ -49,7 +49,7 @@ pub(crate) struct Utterance {
     pub interrupting: bool,
     /// Its words have been found worth delivering, which nothing later undoes.
     pub keeps_words: bool,
-    /// The application has paused the agent, so its finals are released as they come.
+    /// Its finals are released as they come, as while the application has paused the agent.
     pub skips_wait: bool,
     pub committed: bool,
     pub declined: bool,

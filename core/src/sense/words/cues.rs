@@ -10,6 +10,8 @@ use super::text::clauses;
 pub(crate) struct Cues {
     /// It is worded as a question or a request, whatever its punctuation.
     pub asks: bool,
+    /// It holds a request, such as "Please say yes or no".
+    pub requests: bool,
     /// It puts a choice, as with "or".
     pub offers: bool,
     /// It says sorry, or asks the caller to wait.
@@ -41,10 +43,10 @@ impl Lexicon<'_> {
     pub fn cues(&self, clause: &str) -> Cues {
         let said = Word::all(clause);
         let opens_at = |at: usize| self.longest(List::Openers, &said[at..]).is_some();
+        let requests = self.has_entry(List::Requests, &said);
         Cues {
-            asks: opens_at(0)
-                || self.lead_in(&said).is_some_and(opens_at)
-                || self.has_entry(List::Requests, &said),
+            asks: requests || opens_at(0) || self.lead_in(&said).is_some_and(opens_at),
+            requests,
             offers: self.has_entry(List::Alternatives, &said),
             excuses: self.has_entry(List::Excuses, &said),
             takes_leave: self.has_entry(List::Farewells, &said),

@@ -152,7 +152,9 @@ mod tests {
             for entry in entries(&file).filter(|entry| !entry.starts_with('[')) {
                 assert_eq!(normalize(&entry), entry, "{code}");
             }
-            for heading in HEADINGS.iter().filter(|heading| !optional.contains(*heading)) {
+            for heading in
+                HEADINGS.iter().filter(|heading| !optional.split(' ').any(|o| o == **heading))
+            {
                 assert!(
                     code == "common" || file.contains(&format!("[{heading}]")),
                     "{code} {heading}"

@@ -165,8 +165,9 @@ impl Lexicon<'_> {
                 GoOn,
                 Agreements,
             ];
-            let found =
-                lists.into_iter().filter_map(|list| Some((list, self.longest(list, said)?)));
+            let lists =
+                lists.into_iter().filter(|&list| list != Refusals || self.occasion.is_excused);
+            let found = lists.filter_map(|list| Some((list, self.longest(list, said)?)));
             let Some((list, len)) = found.max_by_key(|&(_, len)| len) else { return false };
             agrees |= !matches!(list, Hums | Titles);
             said = &said[len..];

@@ -134,29 +134,3 @@ fn a_late_backchannel_leaves_the_next_utterances_audio_alone() {
     let commands = host.send(4400.0, Event::Transcript(late));
     assert_eq!(commands, [Forget { transcript: 1 }, StartTurn { start_ms: 3000.0 }]);
 }
-
-/// One whose caller has answered only the first of two questions that could not be cut.
-fn half_answered() -> Host {
-    let mut host = Host::of(Session::new(Settings::default()));
-    host.play(0.0, REPLY, false);
-    let text = "Is this Mrs Patel? I am calling about your cover. May I charge your card?";
-    host.send(0.0, Event::AgentText { speech: REPLY, text });
-    host.sound(1300.0, 1600.0);
-    assert_eq!(host.say(1900.0, 1, "Yes."), []);
-    assert_eq!(host.send(5000.0, Event::SpeechEnd { speech: REPLY }), []);
-    host
-}
-
-#[test]
-fn an_early_yes_is_never_left_as_the_last_word() {
-    assert_eq!(half_answered().send(9000.0, Event::Close), [Forget { transcript: 1 }]);
-}
-
-#[test]
-fn an_early_yes_comes_with_the_next_final() {
-    let mut host = half_answered();
-    host.sound(5500.0, 5800.0);
-    let interim = Event::Transcript(Transcript::new(2, "no", false));
-    assert_eq!(host.send(5900.0, interim), []);
-    assert_eq!(host.say(6100.0, 3, "No."), [1, 2, 3].map(|transcript| Deliver { transcript }));
-}

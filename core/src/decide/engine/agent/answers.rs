@@ -41,14 +41,10 @@ impl Engine {
     }
 
     /// Delivered after another question, a "yes" would pass for the answer to that one.
-    pub(in crate::decide::engine) fn answer_before_next_question(&mut self) {
-        while let Some((answer, _)) = self.overtaken_answer().filter(|&(_, at)| at <= self.out.now)
-        {
-            if self.must_be_heard_out() {
-                self.held.release_finals(answer, Reason::Answer, &mut self.out);
-            } else {
-                self.interrupt(Some(answer), Reason::Answer);
-            }
+    pub(in crate::decide::engine) fn stop_before_next_question(&mut self) {
+        let due = self.overtaken_answer().filter(|&(_, at)| at <= self.out.now);
+        if let Some((answer, _)) = due {
+            self.interrupt(Some(answer), Reason::Answer);
         }
     }
 
@@ -102,22 +98,10 @@ impl Engine {
             }
             false => utterance.may_be_word(now) && !self.judge().awaits_verdict(utterance),
         };
-        let can_go_first = match self.must_be_heard_out() {
-            // Other words need a reply, which has to wait for the speech's end.
-            true => {
-                utterance.text.finals().only_agrees
-                    && self.held.first_in_line() == Some(utterance.id)
-            }
-            false => !self.is_protected_from(Some(utterance)),
-        };
         utterance.role.may_answer()
             && is_said
-            && can_go_first
             && !(utterance.committed || utterance.is_talking(now))
-    }
-
-    fn must_be_heard_out(&self) -> bool {
-        self.settings.stop_words_only || self.speech.as_ref().is_some_and(|s| !s.interruptible)
+            && !self.is_protected_from(Some(utterance))
     }
 }
 

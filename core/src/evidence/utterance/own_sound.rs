@@ -67,10 +67,16 @@ impl Utterance {
     /// Gives all of it to a new owner. `unechoed` is the part that is no echo. Returns whether that
     /// voids its interim.
     pub fn give_to(&mut self, whose: Whose, unechoed: Option<OwnSound>) -> bool {
+        // A television that wavers for a moment does not get back all that it has said.
+        let was_rooms = self.whose.owner() == Owner::Room
+            || (self.whose.is_faint_voice() && self.own.is_none());
         let before = std::mem::replace(&mut self.whose, whose).owner();
         match whose.owner() {
             // Its words will count, so its length stands in for those that come late.
-            _ if whose.is_faint_voice() && self.context.patience != Patience::Full => {
+            _ if whose.is_faint_voice()
+                && !was_rooms
+                && self.context.patience != Patience::Full =>
+            {
                 self.own = unechoed;
             }
             Owner::Doubtful => (self.own, self.scraps_ms) = (None, 0.0),

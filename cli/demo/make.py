@@ -24,7 +24,7 @@ AGENT = {
 }
 CALLER = {
     0.4: "Hello, I'd like to book a table for four people.",
-    6.4: "Okay.",
+    6.4: "Yeah.",
     20.4: "Wait, no, not Monday. I need it on Tuesday.",
 }
 TELEVISION = {12.2: "And more heavy rain is expected across the north tonight."}

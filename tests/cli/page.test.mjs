@@ -490,7 +490,7 @@ function noteLoudness() {
   };
 }
 
-test('the demo plays each rule, and only the stock one falls silent for "okay"', async (t) => {
+test('the demo plays each rule, and only the stock one falls silent for "yeah"', async (t) => {
   const viewport = { width: 390, height: 800 };
   const page = await open(t, ['demo'], { viewport, prepare: noteLoudness });
   const peaks = [];

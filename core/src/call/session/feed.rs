@@ -14,7 +14,7 @@ use crate::pcm::Chunk;
 /// With the usual lead, this keeps over 200 ms in a transport that plays in pieces of 50 ms.
 const SPARE_MS: f64 = 180.0;
 /// A fade is worth a stop that is this much later than the lead.
-const FADE_WORTH_MS: f64 = 20.0;
+const FADE_WORTH_MS: f64 = 110.0;
 /// The caller's words can still stop the agent for this long after a sound that has not been dismissed.
 const WARY_MS: f64 = 2000.0;
 /// A host that is this late is busy, and is taken to stay so for a while.

@@ -19,6 +19,6 @@ fn the_demo_needs_no_file_and_bargein_stops_only_for_the_objection() {
 
 #[test]
 fn it_is_the_engine_that_decides_in_the_demo() {
-    let run = Folder::new().run(&["demo", "--ears=false", "--stop-words", "okay"]);
+    let run = Folder::new().run(&["demo", "--ears=false", "--stop-words", "yeah"]);
     run.prints(&["A backchannel", "bargein stops the agent", "A television"]);
 }

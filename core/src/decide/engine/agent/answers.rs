@@ -50,7 +50,7 @@ impl Engine {
 
     /// An answer that is waiting for the speech to end, and when the next question begins.
     pub(in crate::decide::engine) fn overtaken_answer(&self) -> Option<(u64, f64)> {
-        let speech = self.speech.as_ref()?;
+        let speech = self.speech.as_ref().filter(|_| !self.settings.stop_words_only)?;
         let is_waiting =
             |u: &&Utterance| u.during_speech == Some(speech.id) && self.is_waiting_answer(u);
         self.caller.all().iter().filter(is_waiting).find_map(|answer| {

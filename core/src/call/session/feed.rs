@@ -13,8 +13,9 @@ use crate::pcm::Chunk;
 
 /// With the usual lead, this keeps over 200 ms in a transport that plays in pieces of 50 ms.
 const SPARE_MS: f64 = 180.0;
-/// A fade is worth a stop that is this much later than the lead.
-const FADE_WORTH_MS: f64 = 110.0;
+/// A fade is worth a stop that is this much later than the lead, or this much once the caller has warned of it.
+const FADE_WORTH_MS: f64 = 20.0;
+const WARNED_FADE_WORTH_MS: f64 = 110.0;
 /// The caller's words can still stop the agent for this long after a sound that has not been dismissed.
 const WARY_MS: f64 = 2000.0;
 /// A host that is this late is busy, and is taken to stay so for a while.
@@ -31,6 +32,8 @@ pub(super) struct Feed {
     /// When the host should next be heard from: at the deadline, or once the piece in hand has room.
     due: Option<f64>,
     busy_until: f64,
+    /// A stop may be coming, so the spare audio is being played out.
+    is_wary: bool,
     /// The host has yet to answer a command, which had this many samples.
     in_hand: Option<usize>,
     must_clear: bool,
@@ -90,8 +93,9 @@ impl Feed {
 
     /// Takes the transport's audio back before a stop, if it would make the stop late.
     pub fn recall(&mut self, now: f64, playout: &mut Playout) {
+        let worth_ms = if self.is_wary { WARNED_FADE_WORTH_MS } else { FADE_WORTH_MS };
         if self.can_clear
-            && playout.ahead_ms(now) > playout.lead_ms() + FADE_WORTH_MS
+            && playout.ahead_ms(now) > playout.lead_ms() + worth_ms
             && !playout.is_paused()
         {
             self.take_back(now, playout);
@@ -187,12 +191,12 @@ impl Session {
         }
         let sounds_since = feed.run.map_or(self.now, |run| run.start_ms).max(self.now - WARY_MS);
         // A duck comes with no warning. The plain rule stops as a framework would, by clearing.
-        let is_wary = duck_db != 0.0
+        feed.is_wary = duck_db != 0.0
             || (classifier != Classifier::Duration
                 && self.now >= feed.busy_until
                 && self.turns.was_heard_since(sounds_since)
                 && !self.turns.is_dismissed());
-        let spare_ms = if feed.can_clear && !is_wary { SPARE_MS } else { 0.0 };
+        let spare_ms = if feed.can_clear && !feed.is_wary { SPARE_MS } else { 0.0 };
         feed.advance(self.now, spare_ms, playout, &mut io.out.commands);
     }
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnxruntime
 from tqdm import trange
 
 from . import corpus, head
@@ -14,6 +13,7 @@ from .audio import Audio
 from .examples import Examples
 from .graph import Graph
 from .report import report
+from .runtime import session
 
 ROOT = Path(__file__).parents[2]
 HELD_OUT_EXAMPLES = 1000
@@ -53,10 +53,8 @@ def main() -> None:
 
 
 def runner(model: bytes) -> Callable[[Audio], Any]:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(model, options)
-    return lambda audio: session.run(None, {"audio": audio[None]})[0].astype(np.float16)
+    encoder = session(model)
+    return lambda audio: encoder.run(None, {"audio": audio[None]})[0].astype(np.float16)
 
 
 if __name__ == "__main__":

@@ -6,12 +6,12 @@ import tarfile
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 import soxr
 from huggingface_hub import hf_hub_download
 from piper.phonemize_espeak import EspeakPhonemizer
 
 from .audio import RATE, Audio
+from .runtime import session
 
 MODEL, MODEL_RATE = "onnx-community/Kokoro-82M-v1.0-ONNX", 24000
 # Its makers' npm package has the voices. The first letter of each one's name is its language.
@@ -21,10 +21,7 @@ INITIALS = {"en-us": "ab", "es": "e", "fr": "f", "it": "i", "pt-br": "p", "de": 
 
 class Kokoro:
     def __init__(self, cache: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        model = hf_hub_download(MODEL, "onnx/model.onnx")
-        self._session = onnxruntime.InferenceSession(model, options)
+        self._session = session(hf_hub_download(MODEL, "onnx/model.onnx"))
         tokenizer = json.loads(Path(hf_hub_download(MODEL, "tokenizer.json")).read_bytes())
         self._ids, self._phonemizer = tokenizer["model"]["vocab"], EspeakPhonemizer()
         archive = subprocess.check_output(["npm", "pack", "-s", PACKAGE], cwd=cache, text=True)

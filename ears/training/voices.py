@@ -17,6 +17,7 @@ from piper import PiperConfig, PiperVoice, SynthesisConfig
 
 from .audio import RATE, Audio, samples, trimmed
 from .kokoro import Kokoro
+from .runtime import session
 
 ESPEAK, KOKORO = "espeak-ng", "kokoro"
 ESPEAK_VARIANTS = "m1", "m2", "m3", "m4", "m7", "f1", "f2", "f3", "f4", "klatt", "klatt2"
@@ -72,10 +73,8 @@ def _load(voice: str) -> PiperVoice:
     locale, speaker, quality = voice.split("-")
     file = f"{locale.split('_')[0]}/{locale}/{speaker}/{quality}/{voice}.onnx"
     model, config = (hf_hub_download("rhasspy/piper-voices", f) for f in (file, f"{file}.json"))
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
     return PiperVoice(
-        session=onnxruntime.InferenceSession(model, options),
+        session=session(model),
         config=PiperConfig.from_dict(json.loads(Path(config).read_bytes())),
     )
 
